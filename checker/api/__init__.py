@@ -1,0 +1,1 @@
+"""The fake Messages API: what it accepts, and how it answers."""

@@ -1,0 +1,25 @@
+"""The `looplab` command. Each module in this package is one subcommand, named `command`."""
+
+import importlib
+import pkgutil
+
+import click
+
+
+class _Subcommands(click.Group):
+    """Imports only the subcommand that was asked for, so that each starts quickly."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Subcommands)
+@click.version_option(package_name="looplab")
+def main() -> None:
+    """Study agentic loops: serve the site, grade a loop, or work on questions."""
