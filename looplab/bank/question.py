@@ -1,0 +1,93 @@
+"""A question and its options. The field descriptions are also the help that editors show, through the JSON Schema."""
+
+import hashlib
+import json
+import random
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+MAX_TEXT = 20_000
+MAX_OPTIONS = 26
+MAX_ID = 100
+HOME_TASK = "1.1"
+
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
+Label = Annotated[str, StringConstraints(min_length=1, max_length=60)]
+Identifier = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=MAX_ID)]
+Link = Annotated[str, StringConstraints(pattern=r"^https?://\S+$", max_length=2000)]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+class Option(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    text: Text = Field(min_length=1, description="What the learner reads, in Markdown.")
+    correct: bool = Field(False, description="Several correct options make the question “select N”.")
+    why: Text = Field("", description="Why this option is right or wrong. Shown after the answer.")
+
+    @cached_property
+    def key(self) -> str:
+        """Made from the text alone, so it says nothing of the answer and survives reordering and a corrected key."""
+        return _digest(self.text)[:10]
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: Identifier = Field(description="Unique on the site. Answers are stored against it, so keep it when you edit.")
+    task: Label = Field(HOME_TASK, description="The exam's task statement. Each gets its own filter.")
+    skill: Label | None = Field(None, description="The skill tested. Links the question to a lesson and to progress.")
+    scope: Literal["guide", "beyond"] = Field(
+        "guide", description="guide: the exam guide names it. beyond: production knowledge."
+    )
+    difficulty: Literal["easy", "medium", "hard"] = Field("medium", description="Learners can filter by it.")
+    scenario: Label | None = Field(None, description="The exam scenario that it is set in, such as customer-support.")
+    shuffle: bool = Field(True, description="false keeps the order of the options, for “both A and B”.")
+    visibility: Literal["public", "class"] = Field("public", description="class: served only inside an assignment.")
+    stem: Text = Field(min_length=1, description="The situation and the question, in Markdown.")
+    options: tuple[Option, ...] = Field(min_length=2, max_length=MAX_OPTIONS, description="At least one is correct.")
+    explanation: Text = Field("", description="Shown after the answer, in Markdown.")
+    in_production: Text = Field("", description="An “In production” aside, where practice differs from the exam.")
+    sources: tuple[Link, ...] = Field((), description="Web addresses, shown after the answer.")
+
+    @cached_property
+    def correct_keys(self) -> frozenset[str]:
+        return frozenset(option.key for option in self.options if option.correct)
+
+    @property
+    def select_count(self) -> int:
+        return len(self.correct_keys)
+
+    @cached_property
+    def form_version(self) -> str:
+        """Changes with what the learner sees before answering. Safe to put in a form."""
+        return _digest(self.stem, sorted(option.key for option in self.options), self.select_count)[:16]
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with the key as well. The key can be worked out from it, so it stays on the server."""
+        return _digest(self.form_version, sorted(self.correct_keys))[:16]
+
+    def option(self, key: str) -> Option | None:
+        return next((option for option in self.options if option.key == key), None)
+
+    def has_options(self, keys: Iterable[str]) -> bool:
+        return all(self.option(key) for key in keys)
+
+    def is_correct(self, keys: Iterable[str]) -> bool:
+        """All or nothing."""
+        return frozenset(keys) == self.correct_keys
+
+    def shown_options(self, seed: str) -> list[Option]:
+        """The same seed gives the same order, which owes nothing to the order in the file."""
+        if not self.shuffle:
+            return list(self.options)
+        options = sorted(self.options, key=lambda option: option.key)
+        random.Random(f"{seed}:{self.id}").shuffle(options)
+        return options
