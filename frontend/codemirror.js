@@ -1,0 +1,7 @@
+// The parts of CodeMirror that static/editor.js uses.
+export { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+export { pythonLanguage } from "@codemirror/lang-python";
+export { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+export { EditorState, StateEffect, StateField } from "@codemirror/state";
+export { Decoration, EditorView, WidgetType, keymap, lineNumbers, placeholder } from "@codemirror/view";
+export { tags } from "@lezer/highlight";
