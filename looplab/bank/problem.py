@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from looplab.bank.limits import MAX_ERRORS, Refused
+
 
 @dataclass(frozen=True, order=True)
 class Problem:
@@ -21,3 +23,28 @@ def quoted(text: str, limit: int = 50) -> str:
     """The author's text, short enough for a message."""
     text = " ".join(text.split())
     return f"`{text if len(text) <= limit else text[:limit] + '…'}`"
+
+
+class Problems:
+    """Collects the problems of one file."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.found: list[Problem] = []
+        self.errors = 0
+        self._repaired_lines: set[int] = set()
+
+    def error(self, line: int, message: str) -> None:
+        if self.errors == MAX_ERRORS:
+            raise Refused(line, f"Reading stopped after {MAX_ERRORS} mistakes. Mend those above, then check again.")
+        self.errors += 1
+        if line not in self._repaired_lines:
+            self.found.append(Problem(self.file, line, message))
+
+    def syntax_error(self, line: int, message: str) -> None:
+        """The line is about to be patched up so that reading can go on. Nothing more that it says can be trusted."""
+        self.error(line, message)
+        self._repaired_lines.add(line)
+
+    def advise(self, line: int, message: str) -> None:
+        self.found.append(Problem(self.file, line, message, is_error=False))

@@ -1,0 +1,15 @@
+"""How much one question file may hold. A bank of 1,200 long questions in one file uses under half of each."""
+
+MAX_MEGABYTES = 8
+MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
+MAX_VALUES = 250_000
+MAX_DEPTH = 20
+MAX_ERRORS = 200
+
+
+class Refused(Exception):
+    """Reading cannot go on."""
+
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line

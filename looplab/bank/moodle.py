@@ -1,0 +1,65 @@
+"""Questions as Moodle XML."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from markupsafe import Markup
+
+from looplab.bank.question import Question
+from looplab.markdown import render_markdown
+
+
+def to_moodle_xml(questions: Iterable[Question]) -> str:
+    quiz = Element("quiz")
+    for task, group in groupby(sorted(questions, key=lambda question: question.task), lambda question: question.task):
+        category = SubElement(quiz, "question", type="category")
+        _text(category, "category", f"$course$/top/Loop Lab/Task {task.replace('/', '//')}")
+        quiz.extend(_question(question) for question in group)
+    indent(quiz)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(quiz, encoding="unicode")}\n'
+
+
+def _question(question: Question) -> Element:
+    element = Element("question", type="multichoice")
+    several = question.select_count > 1
+    stem = render_markdown(question.stem) + (
+        Markup("<p>Select {}.</p>").format(question.select_count) if several else ""
+    )
+    _text(element, "name", question.id)
+    _text(element, "questiontext", stem, format="html")
+    _text(element, "generalfeedback", _general_feedback(question), format="html")
+    settings = {
+        "defaultgrade": "1",
+        "idnumber": question.id,
+        "single": str(not several).lower(),
+        "shuffleanswers": str(question.shuffle).lower(),
+        "answernumbering": "ABCD",
+    }
+    for name, value in settings.items():
+        SubElement(element, name).text = value
+    # Moodle's own type cannot mark all or nothing. The nearest is that one wrong choice cancels the whole mark.
+    right, wrong = f"{100 / question.select_count:.7g}", "-100" if several else "0"
+    for option in question.options:
+        fraction = right if option.correct else wrong
+        answer = _text(element, "answer", render_markdown(option.text), fraction=fraction, format="html")
+        _text(answer, "feedback", render_markdown(option.why), format="html")
+    tags = SubElement(element, "tags")
+    for tag in filter(None, [question.skill, question.scope, question.difficulty, question.scenario]):
+        _text(tags, "tag", tag)
+    return element
+
+
+def _general_feedback(question: Question) -> Markup:
+    html = render_markdown(question.explanation)
+    if question.in_production:
+        html += Markup("<p><strong>In production</strong></p>") + render_markdown(question.in_production)
+    for source in question.sources:
+        html += Markup('<p>Source: <a href="{0}">{0}</a></p>').format(source)
+    return html
+
+
+def _text(parent: Element, name: str, text: str, **attributes: str) -> Element:
+    element = SubElement(parent, name, attributes)
+    SubElement(element, "text").text = str(text)
+    return element

@@ -1,0 +1,44 @@
+"""Questions that set the same situation and ask for the same decision."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from looplab.bank.question import Question
+from looplab.bank.words import content_words
+
+THRESHOLD = 0.6
+
+
+@dataclass(frozen=True)
+class NearDuplicate:
+    question: Question
+    earlier: Question
+    similarity: float
+    """The share of their words that both use, over the stem and the correct options."""
+
+
+def near_duplicates(questions: Sequence[Question]) -> list[NearDuplicate]:
+    """Each question that is much like an earlier one, with the first such."""
+    vocabularies = [_vocabulary(question) for question in questions]
+    sizes = [len(vocabulary) for vocabulary in vocabularies]
+    masks = list(_bit_masks(vocabularies))
+    found = []
+    for index, (mask, size) in enumerate(zip(masks, sizes, strict=True)):
+        for other in range(index):
+            shared = (mask & masks[other]).bit_count()
+            if shared and shared >= THRESHOLD * (either := size + sizes[other] - shared):
+                found.append(NearDuplicate(questions[index], questions[other], shared / either))
+                break
+    return found
+
+
+def _vocabulary(question: Question) -> set[str]:
+    return content_words(" ".join([question.stem, *(option.text for option in question.options if option.correct)]))
+
+
+def _bit_masks(vocabularies: list[set[str]]) -> Iterator[int]:
+    """One bit for each word that several questions use: comparing a pair is then a single `&`."""
+    counts = Counter(word for vocabulary in vocabularies for word in vocabulary)
+    bits = {word: bit for bit, (word, count) in enumerate(counts.most_common()) if count > 1}
+    return (sum(1 << bits[word] for word in vocabulary if word in bits) for vocabulary in vocabularies)
