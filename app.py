@@ -1,0 +1,5 @@
+"""The entry point for `flask run` and `gunicorn app:app`."""
+
+from looplab.web import create_app
+
+app = create_app()

@@ -1,0 +1,90 @@
+"""The database: SQLite in the data folder, or PostgreSQL where several nodes serve one site."""
+
+import sqlite3
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, ClassVar
+
+from flask import Flask, current_app, g
+from sqlalchemy import URL, DateTime, Dialect, Engine, MetaData, TypeDecorator, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import DeclarativeBase, Session, scoped_session
+
+
+def utcnow() -> datetime:
+    return datetime.fromtimestamp(_seconds(), UTC)
+
+
+def _seconds() -> float:
+    return time.time()
+
+
+class UtcDateTime(TypeDecorator[datetime]):
+    """SQLite forgets time zones, so both databases store plain UTC and the zone is put back on reading."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Base(DeclarativeBase):
+    type_annotation_map: ClassVar = {datetime: UtcDateTime}
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+
+
+def engine() -> Engine:
+    app_engine: Engine = current_app.extensions["engine"]
+    return app_engine
+
+
+def _app_context() -> object:
+    return g.setdefault("database_scope", object())
+
+
+db = scoped_session(lambda: Session(engine(), expire_on_commit=False), _app_context)  # type: ignore[arg-type]
+
+
+def upsert(model: type[Base]) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update` on either database."""
+    return sqlite.insert(model) if engine().name == "sqlite" else postgresql.insert(model)
+
+
+def init_app(app: Flask) -> None:
+    app.extensions["engine"] = connect(app.config["DATABASE_URL"])
+    app.teardown_appcontext(lambda error: db.remove())
+
+
+def sqlite_url(file: Path) -> str:
+    return URL.create("sqlite", database=str(file)).render_as_string()
+
+
+def connect(address: str) -> Engine:
+    url = make_url(address)
+    # Parameters hold learners' work, which has no place in a log.
+    options: dict[str, Any] = {"hide_parameters": True, "max_overflow": -1}
+    if url.get_backend_name() == "sqlite":
+        file_engine = create_engine(url, connect_args={"timeout": 30}, **options)
+        event.listen(file_engine, "connect", _configure_sqlite)
+        return file_engine
+    if url.drivername in ("postgres", "postgresql"):
+        url = url.set(drivername="postgresql+psycopg")
+    return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 5}, **options)
+
+
+def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA synchronous = FULL")  # a commit is on the disk before the learner hears of it
+    connection.execute("PRAGMA secure_delete = ON")  # deleted progress is overwritten, not just unlinked

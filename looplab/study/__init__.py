@@ -1,0 +1,1 @@
+"""Studying the question bank: practice, the mock exam, spaced review and progress."""
