@@ -29,6 +29,10 @@ def render_markdown(text: str) -> Markup:
 def render_inline(text: str) -> Markup:
     """A single paragraph without its <p>, for labels and cells. Anything longer keeps its blocks."""
     html = render_markdown(text)
+    if "\n" not in text and not html.startswith(
+        "<p>"
+    ):  # on its own, `1.` or `> 10` is an answer, not a list or a quotation
+        return Markup(_parser.renderInline(text))
     paragraph = re.fullmatch(r"<p>((?:(?!</p>).)*)</p>\n", html, re.DOTALL)
     return Markup(paragraph[1]) if paragraph else html
 
@@ -42,9 +46,10 @@ def highlight_code(code: str, language: str = "python") -> Markup:
 @lru_cache(maxsize=64)
 def _lexer(language: str) -> Lexer:
     try:
-        return get_lexer_by_name(language)
+        lexer: Lexer = get_lexer_by_name(language)
     except ClassNotFound:
         return TextLexer()
+    return lexer
 
 
 class _Renderer(RendererHTML):

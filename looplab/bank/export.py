@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from looplab.bank.misreading import reads_as_fields
 from looplab.bank.moodle import to_moodle_xml
 from looplab.bank.question import Question
 from looplab.skills import SKILLS
@@ -18,7 +19,9 @@ def to_json(questions: Iterable[Question]) -> str:
 
 class _Dumper(yaml.SafeDumper):
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
-        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+        if "\n" in value:
+            style = '"' if reads_as_fields(value) else "|"
+        return super().represent_scalar(tag, value, style)
 
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         """Indent lists under their field, as people do."""

@@ -21,12 +21,14 @@ _Model = TypeVar("_Model", bound=BaseModel)
 _PROSE = {"stem", "text", "why", "explanation", "in_production"}
 _KEYWORDS = {"scope", "difficulty", "visibility", "shuffle", "correct"}
 _REQUIRED = {"id", "stem", "options", "text"}
-_OTHER_NAMES = {
+_OTHER_NAMES: dict[type[BaseModel], dict[str, str]] = {
     Question: {"question": "stem", "prompt": "stem", "text": "stem", "choices": "options", "answers": "options"}
     | {"name": "id", "level": "difficulty", "topic": "skill", "references": "sources", "why": "explanation"},
     Option: {"answer": "text", "option": "text", "label": "text", "right": "correct"}
     | {"explanation": "why", "reason": "why", "feedback": "why", "rationale": "why"},
 }
+_NUMBER_SIGNS = tuple(f" #{digit}" for digit in range(10))
+_ODD_SPACES = re.compile(r"[\xa0\u2028\u2029]")
 _MARK_CORRECT = "Write `correct: true` under the right option, lined up with its `text`."
 
 
@@ -34,19 +36,18 @@ class QuestionReader:
     def __init__(self, lines: list[str], problems: Problems) -> None:
         self._lines = lines
         self._problems = problems
+        self._checked: set[int] = set()
         self.id_lines: dict[str, int] = {}
 
     def question(self, node: Node) -> Question | None:
         if not isinstance(node, Mapping):
             self._problems.error(node.line, "This is not a question. A question has `id:`, `stem:` and `options:`.")
             return None
-        errors = self._problems.errors
         nodes = self._fields(node, Question)
         values = self._values(nodes)
         if "id" in values:
             self._claim_id(values["id"], nodes["id"].line)
-        question = self._build(Question, values, nodes, node.line)
-        return question if self._problems.errors == errors else None
+        return self._build(Question, values, nodes, node.line)
 
     def _claim_id(self, question_id: str, line: int) -> None:
         if question_id in self.id_lines:
@@ -113,11 +114,17 @@ class QuestionReader:
             cure = QUOTE_IT if name in _PROSE | {"sources"} else "Give it one value, on the same line."
             self._problems.error(node.line, f"`{name}` should be text, but YAML reads {found} here. {cure}")
             return None
-        if name in _PROSE or node.swallowed:
-            check_text(node, self._lines, self._problems)
+        self._check_once(node, is_prose=name in _PROSE)
         if name not in _REQUIRED and (not node.value or (not node.style and node.value in ("null", "~"))):
             return None
         return _prose(node.value) if name in _PROSE else _label(name, node.value)
+
+    def _check_once(self, scalar: Scalar, is_prose: bool) -> None:
+        """Aliases can bring the same text back many times. After a label, a comment is a comment, unless it is `#2`."""
+        numbered = self._lines[scalar.end_line - 1].startswith(_NUMBER_SIGNS, scalar.end_column)
+        if (is_prose or numbered or scalar.swallowed or scalar.style) and id(scalar) not in self._checked:
+            self._checked.add(id(scalar))
+            check_text(scalar, self._lines, self._problems)
 
     def _options(self, node: Node) -> list[Option] | None:
         if not isinstance(node, Sequence):
@@ -135,7 +142,10 @@ class QuestionReader:
         return options if len(options) == len(read) and 2 <= len(options) <= MAX_OPTIONS else None
 
     def _option(self, node: Node) -> tuple[Option | None, bool]:
-        nodes = self._fields(node, Option) if isinstance(node, Mapping) else {"text": node}
+        errors = self._problems.errors
+        nodes: dict[str, Node] = self._fields(node, Option) if isinstance(node, Mapping) else {"text": node}
+        if not nodes and self._problems.errors > errors:
+            return None, False
         option = self._build(Option, self._values(nodes), nodes, node.line)
         return option, option.correct if option else "correct" in nodes
 
@@ -165,16 +175,16 @@ class QuestionReader:
 
 def _prose(text: str) -> str:
     """Leading spaces stay when there are several lines, because they can mean code."""
-    text = text.replace("\r\n", "\n").rstrip().lstrip("\n")
+    text = _ODD_SPACES.sub(" ", text).replace("\r\n", "\n").rstrip().lstrip("\n")
     return text if "\n" in text else text.lstrip()
 
 
 def _label(name: str, text: str) -> str:
-    text = unicodedata.normalize("NFC", text).strip().strip("“”‘’")
+    text = unicodedata.normalize("NFKC", text).strip().strip("“”‘’")
     return text.lower() if name in _KEYWORDS or (name == "skill" and text.lower() in SKILLS) else text
 
 
-def _nearest_field(name: str, model: type[Any]) -> str | None:
+def _nearest_field(name: str, model: type[BaseModel]) -> str | None:
     if name in (Option if model is Question else Question).model_fields or name == "answer":
         return _OTHER_NAMES[model].get(name)
     return _OTHER_NAMES[model].get(name) or next(

@@ -3,8 +3,11 @@
 MAX_MEGABYTES = 8
 MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
 MAX_VALUES = 250_000
+MAX_LINES = 250_000
 MAX_DEPTH = 20
 MAX_ERRORS = 200
+
+TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep, the limit. Questions need four."
 
 
 class Refused(Exception):

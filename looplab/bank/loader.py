@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from looplab.bank.fields import QuestionReader
-from looplab.bank.limits import MAX_BYTES, MAX_MEGABYTES, Refused
+from looplab.bank.limits import MAX_BYTES, MAX_LINES, MAX_MEGABYTES, Refused
 from looplab.bank.nodes import Mapping, Node, Scalar, Sequence
 from looplab.bank.problem import Problem, Problems
 from looplab.bank.question import Question
@@ -14,6 +14,7 @@ from looplab.bank.syntax import parse
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
 _STRUCTURE = re.compile(r"^[ \xa0]*(?:-[ \xa0]+)?(?:\w+:[ \xa0]+)?", re.MULTILINE)
+_HEADING = re.compile(r"((?:[ \t]*(?:#.*|---)?\n)*+)questions:(?=\s+[-#])")
 _CHAT_FENCE = re.compile(r"\A(\s*)```(?:ya?ml)?[ \t]*(\n.*\n)```\s*\Z", re.DOTALL | re.IGNORECASE)
 
 
@@ -73,6 +74,10 @@ def _lines(text: str, problems: Problems) -> list[str]:
         text = _STRUCTURE.sub(lambda lead: lead[0].replace("\xa0", " "), text)
     if fenced := _CHAT_FENCE.match(text):
         text = fenced[1] + fenced[2]
+    if heading := _HEADING.match(text):
+        text = heading[1] + text[heading.end() :]
+    if text.count("\n") > MAX_LINES:
+        raise Refused(1, f"The file is longer than the limit of {MAX_LINES:,} lines. Split it into several.")
     lines = [line.rstrip() if line.isspace() else line for line in text.split("\n")]
     if _UNPRINTABLE.search(text):
         _remove_unprintable(lines, problems)

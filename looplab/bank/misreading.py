@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from looplab.bank.nodes import Scalar
 from looplab.bank.problem import Problems, quoted
+from looplab.bank.question import MAX_TEXT
 from looplab.bank.syntax import QUOTE_IT
 
 _COMMENT = re.compile(r"(\s+)(#.*)")
@@ -16,6 +17,8 @@ _WINDOWS_PATH = re.compile(r"\b[A-Z]:\\[a-z]")
 
 
 def check_text(scalar: Scalar, lines: list[str], problems: Problems) -> None:
+    if len(scalar.value) > MAX_TEXT:
+        return  # refused for its length, whatever it holds
     if scalar.swallowed:
         problems.error(scalar.line, f"YAML drops a first word that starts with {scalar.swallowed}. {QUOTE_IT}")
     elif not scalar.style:
@@ -27,6 +30,11 @@ def check_text(scalar: Scalar, lines: list[str], problems: Problems) -> None:
         problems.error(scalar.line, message)
     if scalar.end_line > scalar.line and (mistake := next(_mistakes_below(scalar, lines), None)):
         problems.error(*mistake)
+
+
+def reads_as_fields(text: str) -> bool:
+    """Whether the text, written as a `|` block, could be taken for fields that were indented too far."""
+    return any(_SWALLOWED_FIELD.match(line) for line in text.split("\n"))
 
 
 def _end(scalar: Scalar) -> int:
@@ -62,7 +70,10 @@ def _mistakes_below(scalar: Scalar, lines: list[str]) -> Iterator[tuple[int, str
         elif scalar.style in ("'", '"') and (_SWALLOWED_ITEM.match(text) or _SWALLOWED_FIELD.match(text)):
             yield scalar.line, f"A quote opens here and runs on over {quoted(text)}. Close it."
         elif _SWALLOWED_FIELD.match(text):
-            yield line, f"{quoted(text)} is indented so far that it is part of the text above. Move it to the left."
+            yield (
+                line,
+                f"{quoted(text)} is part of the text above. Indent it less, or put it in backticks.",
+            )
         elif not scalar.style and text.lstrip().startswith("- "):
             yield (
                 line,

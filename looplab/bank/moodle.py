@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from markupsafe import Markup
 
 from looplab.bank.question import Question
-from looplab.markdown import render_markdown
+from looplab.markdown import render_inline, render_markdown
 
 
 def to_moodle_xml(questions: Iterable[Question]) -> str:
@@ -42,7 +42,7 @@ def _question(question: Question) -> Element:
     right, wrong = f"{100 / question.select_count:.7g}", "-100" if several else "0"
     for option in question.options:
         fraction = right if option.correct else wrong
-        answer = _text(element, "answer", render_markdown(option.text), fraction=fraction, format="html")
+        answer = _text(element, "answer", render_inline(option.text), fraction=fraction, format="html")
         _text(answer, "feedback", render_markdown(option.why), format="html")
     tags = SubElement(element, "tags")
     for tag in filter(None, [question.skill, question.scope, question.difficulty, question.scenario]):

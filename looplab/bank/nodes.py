@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from looplab.bank.limits import MAX_BYTES, MAX_DEPTH, MAX_MEGABYTES, MAX_VALUES, Refused
+from looplab.bank.limits import MAX_BYTES, MAX_DEPTH, MAX_MEGABYTES, MAX_VALUES, TOO_DEEP, Refused
 
 
 @dataclass(slots=True)
@@ -70,19 +70,20 @@ class TreeBuilder:
         return int(self._first_line + mark.line)
 
     def _read_document(self, root: Any, lines: list[str]) -> None:
+        dash = " " * root.start_mark.column + "- "
         if type(root) is not yaml.SequenceStartEvent:
             self.entries.append(self._node(root, depth=1))
             return
         while type(event := next(self._events)) is not yaml.SequenceEndEvent:
             line = self.line_of(event.start_mark)
-            if not root.flow_style and lines[line - 1].startswith(" " * root.start_mark.column + "- "):
+            if not root.flow_style and lines[line - 1].startswith(dash):
                 self.resume_line = line
             self.entries.append(self._node(event, depth=2))
 
     def _node(self, event: Any, depth: int) -> Node:
         line = self._first_line + event.start_mark.line
         if type(event) is yaml.AliasEvent:
-            return self._alias(event, line)
+            return self._alias(event, line, depth)
         values, characters = self._values, self._characters
         node = self._scalar(event, line) if type(event) is yaml.ScalarEvent else self._collection(event, line, depth)
         if event.anchor:
@@ -101,20 +102,20 @@ class TreeBuilder:
         return scalar
 
     def _collection(self, event: Any, line: int, depth: int) -> Node:
-        if depth > MAX_DEPTH:
-            raise Refused(line, f"This is nested more than {MAX_DEPTH} levels deep, the limit. Questions need four.")
+        _check_depth(line, depth)
         self._count(line, 1, 0)
         node = (Mapping if type(event) is yaml.MappingStartEvent else Sequence)(line, bool(event.flow_style))
         while not isinstance(child := next(self._events), yaml.CollectionEndEvent):
             node.items.append(self._node(child, depth + 1))
         return node
 
-    def _alias(self, event: Any, line: int) -> Node:
+    def _alias(self, event: Any, line: int, depth: int) -> Node:
         if event.anchor not in self._anchors:
             self._count(line, 1, 0)
             return Scalar(event.anchor, "", line, event.start_mark.column, line, event.end_mark.column, swallowed="*")
         node, values, characters = self._anchors[event.anchor]
         self._count(line, values, characters)
+        _check_depth(line, depth + _height(node) - 1)
         if isinstance(node, Scalar) and node.swallowed == "&":
             node.swallowed = ""
         return node
@@ -128,3 +129,12 @@ class TreeBuilder:
                 f"With every alias (`*name`) written out, the file passes the limit of {MAX_VALUES:,} values "
                 f"or {MAX_MEGABYTES} MB of text. Split it, or use fewer aliases.",
             )
+
+
+def _height(node: Node) -> int:
+    return 0 if isinstance(node, Scalar) else 1 + max(map(_height, node.items), default=0)
+
+
+def _check_depth(line: int, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise Refused(line, TOO_DEEP)

@@ -21,7 +21,7 @@ class Problem:
 
 def quoted(text: str, limit: int = 50) -> str:
     """The author's text, short enough for a message."""
-    text = " ".join(text.split())
+    text = " ".join(text.replace("`", "").split())
     return f"`{text if len(text) <= limit else text[:limit] + '…'}`"
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import yaml
 
+from looplab.bank.limits import TOO_DEEP, Refused
 from looplab.bank.nodes import Node, TreeBuilder
 from looplab.bank.problem import Problems, quoted
 from looplab.bank.question import Option, Question
@@ -48,6 +49,13 @@ def parse(lines: list[str], problems: Problems) -> list[Node]:
         except yaml.MarkedYAMLError as error:
             if not _carry_on(lines, _stop(error, builder, len(lines)), builder, problems):
                 return builder.entries
+        except Refused as refused:
+            # Reading again counts towards the limit on values, so the file itself may be within it.
+            if problems.errors and str(refused) != TOO_DEEP:
+                raise Refused(
+                    refused.line, "Reading stopped here. Mend the mistakes above, then check again."
+                ) from None
+            raise
         else:
             return builder.entries
 
@@ -62,6 +70,8 @@ def _stop(error: yaml.MarkedYAMLError, builder: TreeBuilder, last_line: int) -> 
 
 
 def _carry_on(lines: list[str], stop: _Stop, builder: TreeBuilder, problems: Problems) -> bool:
+    if "nesting" in stop.problem:  # the parser looks ahead, so it can meet its own limit before we meet ours
+        raise Refused(stop.line, TOO_DEEP)
     repair = _quoting(lines, stop, builder) or _spacing(lines, stop) or _special_text(lines, stop)
     repair = repair or _indentation(lines, stop) or _loose_text(lines, stop)
     if repair and repair.patched != lines[repair.line - 1]:
@@ -128,7 +138,9 @@ def _special_text(lines: list[str], stop: _Stop) -> _Repair | None:
         if value[0] in "'\"":
             cause = f"The quotes around {quoted(value)} end before the text does. Write `|` and put it below."
         elif value[0] in "`@%*&!|>[]{},-?":
-            cause = f"Text cannot start with {value[0]} unless it is quoted. {QUOTE_IT}"
+            cause = (
+                f"Unquoted text cannot start with {'a backtick' if value[0] == '`' else quoted(value[0])}. {QUOTE_IT}"
+            )
         else:
             cause = f"The colon in {quoted(value)} reads as the start of another field. {QUOTE_IT}"
         return _Repair(stop.line, cause, text[: field.start("value")] + "text" + _harmless(value))

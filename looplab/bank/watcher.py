@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import os
-import threading
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -25,15 +24,13 @@ class FolderWatcher:
         self._stamps: dict[str, _Stamp] = {}
         self._files: dict[str, QuestionFile] = {}
         self._collection = Collection()
-        self._lock = threading.Lock()
 
     def current(self) -> Collection:
         """The same object for as long as no file changes."""
-        with self._lock:
-            stamps = {path: _stamp(path) for path in find_files(self._folders)}
-            if stamps != self._stamps:
-                self._reload(stamps)
-            return self._collection
+        stamps = {path: _stamp(path) for path in find_files(self._folders)}
+        if stamps != self._stamps:
+            self._reload(stamps)
+        return self._collection
 
     def _reload(self, stamps: dict[str, _Stamp]) -> None:
         for path in self._stamps.keys() - stamps.keys():

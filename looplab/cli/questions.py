@@ -48,9 +48,9 @@ def check(paths: tuple[Path, ...]) -> None:
 
 @command.command()
 @_paths
-@click.option("--format", "format_", type=click.Choice(["json", "moodle"]), default="json", show_default=True)
+@click.option("--format", "format_", type=click.Choice(["json", "moodle", "yaml"]), default="json", show_default=True)
 def export(paths: tuple[Path, ...], format_: str) -> None:
-    """Print the questions, keys included, as a JSON list or as Moodle XML. Prints nothing if a file has an error."""
+    """Print the questions, keys included, as JSON, Moodle XML or YAML. Prints nothing if a file has an error."""
     from looplab.bank.export import FORMATS
 
     collection = _load(paths)
