@@ -16,6 +16,7 @@ _OPTIONAL_DEPTH = 4
 _MAX_STEPS = 400
 _MAX_ITEMS = 50
 _MAX_TEXT = 1000
+_MAX_CHARACTERS = 20_000
 _MAX_HINTS = 200
 _USUAL_NUMBERS = {"year": 2020, "lat": 40, "latitude": 40, "amount": 20, "price": 20, "timeout": 10, "id": 1000}
 _RISKY_FLAGS = {"force", "overwrite", "recursive", "delete", "all", "sudo", "permanent"}
@@ -40,6 +41,7 @@ class _Filler:
         self._tool_name = tool_name
         self._hints = hints
         self._steps = 0
+        self._room = _MAX_CHARACTERS
 
     def value(self, raw: object, name: str, number: int, depth: int) -> Any:
         self._steps += 1
@@ -47,9 +49,9 @@ class _Filler:
             return None
         schema = self._flattened(as_dict(raw), depth)
         if "const" in schema:
-            return _if_small(schema["const"])
+            return self._copied(schema["const"])
         if options := [option for option in as_list(schema.get("enum"))[:_MAX_ITEMS] if option is not None]:
-            return _if_small(pick(options, number))
+            return self._copied(pick(options, number))
         match _type_of(schema):
             case "object":
                 return self._object(schema, number, depth)
@@ -61,7 +63,20 @@ class _Filler:
                 return number % 2 == 1 and not _RISKY_FLAGS.intersection(words_in(name))
             case "null":
                 return None
-        return _fit_length(string_for(schema, name, self._tool_name, number, self._hints), schema)
+        return self._copied(_fit_length(string_for(schema, name, self._tool_name, number, self._hints), schema))
+
+    def _copied(self, value: Any, depth: int = 0) -> Any:
+        """A value that comes from the schema, cut short once the arguments have grown too big."""
+        self._room -= 10 + (len(value) if isinstance(value, str) else 0)
+        if not isinstance(value, str | list | dict):
+            return value
+        if self._room < 0 or depth > _MAX_DEPTH:
+            return type(value)()
+        if isinstance(value, list):
+            return [self._copied(item, depth + 1) for item in value[:_MAX_ITEMS]]
+        if isinstance(value, dict):
+            return {self._copied(key): self._copied(value[key], depth + 1) for key in list(value)[:_MAX_ITEMS]}
+        return value
 
     def _flattened(self, schema: Json, depth: int) -> Json:
         """The schema with its `$ref`, its `allOf` and one branch of its `anyOf` or `oneOf` merged in."""
@@ -91,13 +106,17 @@ class _Filler:
         # Optional fields are sent too: functions often need one that their schema forgot to require.
         optional = list(properties)[:_MAX_ITEMS] if depth < _OPTIONAL_DEPTH else []
         filled = {}
-        for position, name in enumerate(dict.fromkeys([*optional, *required])):
+        for name in dict.fromkeys([*optional, *required]):
             field = as_dict(properties.get(name))
+            self._room -= len(name)
+            if self._room < 0:
+                break
             if required and name not in required and "default" in field:
                 if field["default"] is not None:
-                    filled[name] = _if_small(field["default"])
+                    filled[name] = self._copied(field["default"])
             elif self._steps < _MAX_STEPS:
-                filled[name] = self.value(field, name, number + _twins_before(name, position, filled), depth + 1)
+                offset = 1 if filled and _is_second_of_pair(name) else 0
+                filled[name] = self.value(field, name, number + offset, depth + 1)
         return filled
 
     def _array(self, schema: Json, name: str, number: int, depth: int) -> list[Any]:
@@ -111,11 +130,10 @@ class _Filler:
         return values
 
 
-def _twins_before(name: str, position: int, filled: Json) -> int:
-    """An offset that keeps pairs apart: `a` and `b`, `start_date` and `end_date`, `origin` and `destination`."""
-    words = words_in(name)
-    paired = len(name) == 1 or {"to", "end", "max", "destination", "target", "new", "out"}.intersection(words)
-    return 1 if filled and position and (paired or name[-1:].isdigit()) else 0
+def _is_second_of_pair(name: str) -> bool:
+    """Such a field gets the next value, so that `a` and `b`, or `start_date` and `end_date`, differ."""
+    seconds = {"b", "y", "to", "end", "max", "destination", "target", "new", "out"}
+    return name.endswith("2") or not seconds.isdisjoint(words_in(name))
 
 
 def _merge(base: Json, over: Json) -> Json:
@@ -134,9 +152,12 @@ def _type_of(schema: Json) -> object:
     return declared or next((kind for key, kind in implied.items() if key in schema), "string")
 
 
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15
+
+
 def _bound(schema: Json, key: str) -> float | None:
-    value = schema.get(key)
-    return value if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15 else None
+    return schema[key] if _is_number(schema.get(key)) else None
 
 
 def _size(schema: Json, key: str, default: int) -> int:
@@ -148,7 +169,7 @@ def _number(schema: Json, name: str, number: int) -> float:
     """A whole number where one fits, and not zero, which tools divide by."""
     unit = _bound(schema, "multipleOf") or 0
     units: list[float] = [unit] if unit > 1e-9 else [1, 0.25, 0.01, 0.0001]
-    examples = [value for value in as_list(schema.get("examples"))[:_MAX_ITEMS] if _bound({"": value}, "") is not None]
+    examples = [value for value in as_list(schema.get("examples"))[:_MAX_ITEMS] if _is_number(value)]
     usual = next((_USUAL_NUMBERS[word] for word in reversed(words_in(name)) if word in _USUAL_NUMBERS), 1)
     wanted = pick(examples, number) if examples else usual + number
     for unit in units:
@@ -178,16 +199,3 @@ def _range_in_units(schema: Json, unit: float) -> tuple[int, int]:
 def _fit_length(text: str, schema: Json) -> str:
     text = text.ljust(min(_size(schema, "minLength", 0), _MAX_TEXT), "x")[: _size(schema, "maxLength", _MAX_TEXT)]
     return text.encode(errors="replace").decode()  # a pattern can name half a surrogate pair, which JSON cannot carry
-
-
-def _if_small(value: Any, depth: int = 0) -> Any:
-    """A value copied from the schema, emptied where it is too big or deep to repeat in every reply."""
-    if isinstance(value, str):
-        return value[:_MAX_TEXT]
-    if not isinstance(value, dict | list):
-        return value
-    if depth > 2 or len(value) > 10:
-        return type(value)()
-    if isinstance(value, list):
-        return [_if_small(item, depth + 1) for item in value]
-    return {key: _if_small(item, depth + 1) for key, item in value.items()}

@@ -30,6 +30,7 @@ def string_matching(pattern: str, number: int) -> str | None:
 class _Writer:
     def __init__(self, number: int) -> None:
         self._number = number
+        self._unspelt = number
         self._steps = 0
 
     def write(self, tree: Any) -> str:
@@ -60,8 +61,9 @@ class _Writer:
     def _one_of(self, members: str) -> str:
         if not members:
             raise _TooHard
-        # Position by position, this spells out the digits of the number, so that ids differ.
-        return members[(self._number // len(members) ** (self._steps // 2 % 3) + self._steps // 2) % len(members)]
+        # Character by character this spells out the number, so that ids differ.
+        self._unspelt, digit = divmod(self._unspelt, len(members))
+        return members[digit]
 
 
 def _members(items: list[tuple[Any, Any]]) -> str:

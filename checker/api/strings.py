@@ -48,7 +48,9 @@ _TYPICAL = {
     "reason": ["The item arrived damaged (case {n})"],
     "name user username customer": ["Example {n}"],
 }
-_ONLY_LOOKS = {"list", "ls", "search", "find", "grep", "glob", "tree"}
+_RUNNABLE = {"command", "cmd", "shell", "bash", "sql", "statement", "script"}
+_LOOKS = {"list", "ls", "search", "find", "grep", "glob", "tree"}
+_CHANGES = {"delete", "remove", "replace", "clean", "move", "rename", "write", "edit", "fix"}
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 _EXAMPLE = re.compile(
     r"""(?:\be\.?g\b\.?|\bfor example|\bexamples?:|\bsuch as|\blike(?= ['"`]))[,:]? {0,2}"""
@@ -69,14 +71,14 @@ def string_for(schema: Json, name: str, tool_name: str, number: int, hints: Sequ
     pattern = as_text(schema.get("pattern"))
     description = as_text(schema.get("description"))[:500]
     declared = as_text(schema.get("format")).replace("date-time", "datetime")
-    kinds = _kinds(name, description, tool_name)
-    if kinds[:1] == ["directory"] and _ONLY_LOOKS.intersection(words_in(tool_name)):
+    kinds, verbs = _kinds(name, description, tool_name), set(words_in(tool_name))
+    if kinds[0] == "directory" and _LOOKS & verbs and not _CHANGES & verbs:
         return "."
     if declared == "time":
         return _fill(_FORMATS, ["time"], number) + "Z"
     return (
         _fill(_HARMLESS | _FORMATS, words_in(declared), number)
-        or (pattern and string_matching(pattern, number))
+        or (pattern and kinds[0] not in _RUNNABLE and string_matching(pattern, number))
         or _fill(_HARMLESS, kinds[:1], number)
         or ("" if _fill(_FORMATS, kinds[:1], number) else _hint(hints, kinds, description, number))
         or _example(schema, description, number)
@@ -94,9 +96,9 @@ def _kinds(name: str, description: str, tool_name: str) -> list[str]:
         return [*qualifiers, "id"]
     if head == "code" and not context & {"python", "run", "execute", "exec", "source", "snippet", "javascript"}:
         return ["id"]
-    if head in ("name", "addres", "number", "str", "string", "path") and _fill(_HARMLESS, qualifiers[:1], 1):
+    if head in ("name", "addres", "number", "str", "string", "line", "path") and _fill(_HARMLESS, qualifiers[:1], 1):
         return ["directory"] if qualifiers[0] in ("dir", "folder") else qualifiers
-    if head == "path" and (context & {"directory", "dir", "folder"} or _ONLY_LOOKS.intersection(words_in(tool_name))):
+    if head == "path" and (context & {"directory", "dir", "folder"} or _LOOKS.intersection(words_in(tool_name))):
         return ["path"] if context & {"read", "write", "edit"} else ["directory"]
     if head in ("dir", "folder", "cwd"):
         return ["directory"]
