@@ -27,6 +27,7 @@ _OTHER_NAMES: dict[type[BaseModel], dict[str, str]] = {
     Option: {"answer": "text", "option": "text", "label": "text", "right": "correct"}
     | {"explanation": "why", "reason": "why", "feedback": "why", "rationale": "why"},
 }
+_UNSUPPORTED = {"answer", "questions", "tags", "title", "type", "points", "hint"}  # not slips, though some look it
 _NUMBER_SIGNS = tuple(f" #{digit}" for digit in range(10))
 _ODD_SPACES = re.compile(r"[\xa0\u2028\u2029]")
 _MARK_CORRECT = "Write `correct: true` under the right option, lined up with its `text`."
@@ -69,7 +70,8 @@ class QuestionReader:
             elif mapping.in_brackets and self._is_cut_at_comma(key, value):
                 self._problems.error(key.line, _comma_message(key.value))
             elif name in lines:
-                cure = f"If a new {model.__name__.lower()} starts here, put `- ` before it. If not, remove one."
+                how = "put `- ` before it" if key.column else "put a line `---` above it"
+                cure = f"If a new {model.__name__.lower()} starts here, {how}. If not, remove one."
                 self._problems.error(key.line, f"`{name}` is repeated: it is also on line {lines[name]}. {cure}")
             elif name in known:
                 fields[name], lines[name] = value, key.line
@@ -185,7 +187,7 @@ def _label(name: str, text: str) -> str:
 
 
 def _nearest_field(name: str, model: type[BaseModel]) -> str | None:
-    if name in (Option if model is Question else Question).model_fields or name == "answer":
+    if name in (Option if model is Question else Question).model_fields or name in _UNSUPPORTED:
         return _OTHER_NAMES[model].get(name)
     return _OTHER_NAMES[model].get(name) or next(
         iter(difflib.get_close_matches(name[:40], model.model_fields, 1)), None
@@ -198,6 +200,8 @@ def _unknown_field_message(name: str, meant: str | None, model: type[BaseModel])
         return f"{cause} Did you mean `{meant}`?"
     if model is Question and name.lower() in ("answer", "correct", "key"):
         return f"{cause} {_MARK_CORRECT}"
+    if name == "questions":
+        return "`questions:` must be the only heading in the file. Turn the others into comments with `#`."
     if model is Option and name in Question.model_fields:
         return f"{cause} It belongs to the question: line it up with `stem`."
     fields = ", ".join(f"`{field}`" for field in model.model_fields)

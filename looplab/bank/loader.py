@@ -1,21 +1,16 @@
 """One question file in; its questions, or every mistake in it, out."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from looplab.bank.fields import QuestionReader
-from looplab.bank.limits import MAX_BYTES, MAX_LINES, MAX_MEGABYTES, Refused
+from looplab.bank.limits import MAX_BYTES, MAX_MEGABYTES, Refused
 from looplab.bank.nodes import Mapping, Node, Scalar, Sequence
 from looplab.bank.problem import Problem, Problems
 from looplab.bank.question import Question
 from looplab.bank.syntax import parse
-
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
-_STRUCTURE = re.compile(r"^[ \xa0]*(?:-[ \xa0]+)?(?:\w+:[ \xa0]+)?", re.MULTILINE)
-_HEADING = re.compile(r"((?:[ \t]*(?:#.*|---)?\n)*+)questions:(?=\s+[-#])")
-_CHAT_FENCE = re.compile(r"\A(\s*)```(?:ya?ml)?[ \t]*(\n.*\n)```\s*\Z", re.DOTALL | re.IGNORECASE)
+from looplab.bank.tidying import tidy_lines
 
 
 @dataclass(frozen=True)
@@ -51,7 +46,7 @@ def load_text(text: str, name: str) -> QuestionFile:
         return refusal(name, 1, "The file is empty. `looplab questions new` writes a question to start from.")
     problems = Problems(name)
     try:
-        lines = _lines(text, problems)
+        lines = tidy_lines(text, problems)
         reader = QuestionReader(lines, problems)
         read = [reader.question(node) for entry in parse(lines, problems) for node in _questions_in(entry)]
     except Refused as refused:
@@ -64,33 +59,6 @@ def load_text(text: str, name: str) -> QuestionFile:
 
 def _too_large(name: str) -> QuestionFile:
     return refusal(name, 1, f"The file is larger than the limit of {MAX_MEGABYTES} MB. Split it into several.")
-
-
-def _lines(text: str, problems: Problems) -> list[str]:
-    """Undo what editors, word processors and chat windows do to text, keeping every line where it was."""
-    text = re.sub(r"\r\n?", "\n", text)
-    text = text.replace("\ufeff", "").replace("\u2028", " ").replace("\u2029", " ")
-    if "\xa0" in text:
-        text = _STRUCTURE.sub(lambda lead: lead[0].replace("\xa0", " "), text)
-    if fenced := _CHAT_FENCE.match(text):
-        text = fenced[1] + fenced[2]
-    if heading := _HEADING.match(text):
-        text = heading[1] + text[heading.end() :]
-    if text.count("\n") > MAX_LINES:
-        raise Refused(1, f"The file is longer than the limit of {MAX_LINES:,} lines. Split it into several.")
-    lines = [line.rstrip() if line.isspace() else line for line in text.split("\n")]
-    if _UNPRINTABLE.search(text):
-        _remove_unprintable(lines, problems)
-    return [*lines, ""] if lines[-1] else lines
-
-
-def _remove_unprintable(lines: list[str], problems: Problems) -> None:
-    for index, line in enumerate(lines):
-        if found := _UNPRINTABLE.search(line):
-            if found[0] in "\ufffd\x00":
-                raise Refused(index + 1, "This is not UTF-8 text. Save the file as plain text with the encoding UTF-8.")
-            problems.error(index + 1, f"There is an invisible character (U+{ord(found[0]):04X}) here. Retype the line.")
-            lines[index] = _UNPRINTABLE.sub("", line)
 
 
 def _questions_in(entry: Node) -> Iterator[Node]:

@@ -1,5 +1,6 @@
 """Questions that set the same situation and ask for the same decision."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from looplab.bank.question import Question
 from looplab.bank.words import content_words
 
 THRESHOLD = 0.6
+_PROSE_THRESHOLD = 0.5
+_CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -20,21 +23,28 @@ class NearDuplicate:
 
 def near_duplicates(questions: Sequence[Question]) -> list[NearDuplicate]:
     """Each question that is much like an earlier one, with the first such."""
-    vocabularies = [_vocabulary(question) for question in questions]
+    vocabularies = [_vocabulary(question.stem, question) for question in questions]
     sizes = [len(vocabulary) for vocabulary in vocabularies]
+    prose = [_vocabulary(_CODE_BLOCK.sub("", question.stem), question) for question in questions]
     masks = list(_bit_masks(vocabularies))
     found = []
     for index, (mask, size) in enumerate(zip(masks, sizes, strict=True)):
         for other in range(index):
             shared = (mask & masks[other]).bit_count()
-            if shared and shared >= THRESHOLD * (either := size + sizes[other] - shared):
+            either = size + sizes[other] - shared
+            if shared and shared >= THRESHOLD * either and _asks_the_same(prose[index], prose[other]):
                 found.append(NearDuplicate(questions[index], questions[other], shared / either))
                 break
     return found
 
 
-def _vocabulary(question: Question) -> set[str]:
-    return content_words(" ".join([question.stem, *(option.text for option in question.options if option.correct)]))
+def _asks_the_same(prose: set[str], other: set[str]) -> bool:
+    """Two questions may show one listing and ask different things about it."""
+    return len(prose & other) >= _PROSE_THRESHOLD * len(prose | other)
+
+
+def _vocabulary(stem: str, question: Question) -> set[str]:
+    return content_words(" ".join([stem, *(option.text for option in question.options if option.correct)]))
 
 
 def _bit_masks(vocabularies: list[set[str]]) -> Iterator[int]:

@@ -19,6 +19,7 @@ QUOTE_IT = "Put the text in quotes, or write `|` and put it on the lines below."
 _FIELD_NAMES = "|".join([*Question.model_fields, *Option.model_fields])
 _FIELD = re.compile(rf"(?P<lead>\s*(?P<dash>-\s+)?)(?P<name>{_FIELD_NAMES}):(?:\s+|$)(?P<value>.*)", re.IGNORECASE)
 _SQUEEZED = re.compile(rf"^(\s*(?:- +)?(?:{_FIELD_NAMES}):(?=\S)|\s*-(?=(?:{_FIELD_NAMES}):|\{{))")
+_NOT_A_COLON = re.compile(rf"^(\s*(?:- +)?(?:{_FIELD_NAMES})) ?([：=;])")
 _WORD_PROCESSOR_DASH = re.compile(r"^(\s*)[–—•*](?=\s)")
 _LOOK_BACK = 200
 
@@ -118,6 +119,9 @@ def _spacing(lines: list[str], stop: _Stop) -> _Repair | None:
         text = lines[line - 1]
         if squeezed := _SQUEEZED.match(text):
             return _Repair(line, f"{quoted(squeezed[0])} needs a space after it.", _SQUEEZED.sub(r"\1 ", text))
+        if other := _NOT_A_COLON.match(text):
+            message = f"A field's name ends with `:` and a space, not with {quoted(other[2])}. Retype it."
+            return _Repair(line, message, _NOT_A_COLON.sub(r"\1: ", text))
         if (dash := _WORD_PROCESSOR_DASH.match(text)) and _FIELD.match(patched := f"{dash[1]}-{text[dash.end() :]}"):
             return _Repair(line, f"This item starts with {quoted(dash[0])}. Use a plain hyphen, `-`.", patched)
     text = lines[stop.line - 1]
@@ -158,7 +162,7 @@ def _indentation(lines: list[str], stop: _Stop) -> _Repair | None:
     if not (_FIELD.match(body) or body.startswith("- {")):
         return None
     found, expected = len(text) - len(body), _expected_indent(lines, stop.line, body)
-    message = f"This line is indented by {found} spaces, which does not line up with those above. Use {expected}."
+    message = f"This line does not line up with those above: its indent is {found}. Use {expected} spaces."
     return _Repair(stop.line, message, " " * expected + body) if found != expected else None
 
 
@@ -168,8 +172,9 @@ def _loose_text(lines: list[str], stop: _Stop) -> _Repair | None:
         return None
     if item := re.match(r"\s*- +(?=[`@%*'\"])", text):
         return _Repair(stop.line, f"This item has punctuation that YAML reads. {QUOTE_IT}", item[0] + _harmless(text))
+    loose = "This code fence" if text.lstrip().startswith("```") else quoted(text)
     message = (
-        f"{quoted(text)} belongs to no field. If it continues the text above, write `|` after that field's name and "
+        f"{loose} belongs to no field. If it continues the text above, write `|` after that field's name and "
         "indent all of the text below it. If it is a remark, start it with `#`."
     )
     return _Repair(stop.line, message, "")

@@ -45,6 +45,13 @@ def test_a_rewording_is_a_near_duplicate_and_another_decision_is_not():
     assert [(pair.question, pair.earlier) for pair in near_duplicates([first, other, reworded])] == [(reworded, first)]
 
 
+def test_one_listing_may_serve_two_questions():
+    listing = f"```python\n{' '.join(f'name_{number}' for number in range(40))}\n```\n"
+    first = question("Results are split", "No", stem=f"{listing}What is wrong?")
+    second = question("Three", "Two", stem=f"{listing}How many requests go out?")
+    assert [pair.question for pair in near_duplicates([first, second, first])] == [first]
+
+
 @pytest.mark.parametrize(
     ("asked", "words"),
     [

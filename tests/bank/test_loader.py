@@ -1,6 +1,7 @@
 """Files as people type and save them read the same as clean ones."""
 
 import codecs
+import json
 import re
 from pathlib import Path
 
@@ -66,6 +67,7 @@ TYPED = {
     "indented": indented(FORMAT_1),
     "under a heading": f"questions:\n{indented(FORMAT_1)}",
     "copied from a chat": f"\n```yaml\n{FORMAT_1}```\n",
+    "copied with the chat around it": f"Here are two:\n\n```yaml\n{FIRST}```\nAnd:\n```yaml\n{SECOND}```\nEnjoy!",
     "no-break spaces": re.sub(r"^ +(- )?", lambda lead: lead[0].replace(" ", "\xa0"), FORMAT_1, flags=re.MULTILINE),
     "tabs on blank lines": f"{FIRST}\t\n{SECOND}",
     "capitals": FORMAT_1.replace("correct: true", "Correct: Yes").replace("hard", "Hard").replace("false", "NO"),
@@ -124,6 +126,11 @@ def test_aliases_and_merges_share_fields_but_not_ids():
     )
     first, second = load_text(text, "q.yaml").questions
     assert (second.id, second.scope, second.explanation, second.options) == ("b", "beyond", "So.", first.options)
+
+
+def test_json_from_another_program_keeps_its_emoji_and_backslashes():
+    question = EXPECTED[1].model_copy(update={"stem": "🙂 or \\ud83d\\ude42?"})
+    assert load_text(json.dumps({"questions": [question.model_dump()]}, indent="\t"), "q.json").questions == [question]
 
 
 def test_an_accented_id_is_the_same_however_it_is_composed():
