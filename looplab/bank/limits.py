@@ -7,7 +7,7 @@ MAX_LINES = 250_000
 MAX_DEPTH = 20
 MAX_ERRORS = 200
 
-TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep, the limit. Questions need four."
+TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep, the limit. Flatten it."
 
 
 class Refused(Exception):

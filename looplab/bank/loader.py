@@ -10,7 +10,7 @@ from looplab.bank.nodes import Mapping, Node, Scalar, Sequence
 from looplab.bank.problem import Problem, Problems
 from looplab.bank.question import Question
 from looplab.bank.syntax import parse
-from looplab.bank.tidying import tidy_lines
+from looplab.bank.tidying import clean_lines
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def load_text(text: str, name: str) -> QuestionFile:
         return refusal(name, 1, "The file is empty. `looplab questions new` writes a question to start from.")
     problems = Problems(name)
     try:
-        lines = tidy_lines(text, problems)
+        lines = clean_lines(text, problems)
         reader = QuestionReader(lines, problems)
         read = [reader.question(node) for entry in parse(lines, problems) for node in _questions_in(entry)]
     except Refused as refused:

@@ -14,7 +14,7 @@ _FIELD = re.compile(r"^[ -]*(?:id|stem|options|text|correct|why|visibility):", r
 _JSON_EMOJI = re.compile(r"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", re.IGNORECASE)
 
 
-def tidy_lines(text: str, problems: Problems) -> list[str]:
+def clean_lines(text: str, problems: Problems) -> list[str]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_LINES:
         raise Refused(1, f"The file is longer than the limit of {MAX_LINES:,} lines. Split it into several.")
