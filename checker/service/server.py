@@ -1,0 +1,77 @@
+"""The service's end of the socket: one request and one reply for each connection."""
+
+import asyncio
+import os
+import socket
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from checker.report import Submission
+from checker.sandbox.pipe import HEADER
+from checker.service import Busy
+from checker.service.lane import Job
+from checker.service.queue import Queue
+
+_GRACE_SECONDS = 2
+
+
+class Server:
+    def __init__(self, queue: Queue) -> None:
+        self._queue = queue
+        self._jobs: dict[str, Job] = {}
+        """By ticket."""
+        self._connections = 0
+        self._last_connected = asyncio.get_running_loop().time()
+
+    async def serve(self, listener: socket.socket) -> None:
+        """Until no web worker is left: each keeps a connection open."""
+        now = asyncio.get_running_loop().time
+        address = Path(listener.getsockname())
+        ours = address.stat()
+        with closing(await asyncio.start_unix_server(self._connected, sock=listener, backlog=socket.SOMAXCONN)):
+            try:
+                while self._connections or now() - self._last_connected < _GRACE_SECONDS:
+                    await asyncio.sleep(0.5)
+                    self._queue.status()  # which replaces a dead parent before the next paste needs it
+            finally:
+                with suppress(FileNotFoundError):
+                    if os.path.samestat(ours, address.stat()):
+                        address.unlink()
+
+    async def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._connections += 1
+        try:
+            with closing(writer), suppress(EOFError, ConnectionError, asyncio.CancelledError):
+                request = from_json(await reader.readexactly(*HEADER.unpack(await reader.readexactly(HEADER.size))))
+                reply = await self._answer_unless_abandoned(request, reader)
+                writer.write(HEADER.pack(len(reply)) + reply)
+                await writer.drain()
+        finally:
+            self._connections -= 1
+            self._last_connected = asyncio.get_running_loop().time()
+
+    async def _answer_unless_abandoned(self, request: dict[str, Any], reader: asyncio.StreamReader) -> bytes:
+        answer = asyncio.create_task(self._answer(request))
+        hang_up = asyncio.create_task(reader.read(1))
+        hang_up.add_done_callback(lambda _: answer.cancel())
+        try:
+            return to_json(await answer, inf_nan_mode="null")
+        finally:
+            hang_up.cancel()
+
+    async def _answer(self, request: dict[str, Any]) -> object:
+        if request["ask"] == "status":
+            return self._queue.status()._asdict()
+        if request["ask"] == "position":
+            job = self._jobs.get(request["ticket"])
+            return {"position": job.lane.position(job) if job and job.lane else None}
+        job = self._jobs[request["ticket"]] = Job(request["client"])
+        try:
+            return {"report": await self._queue.grade(Submission.model_validate(request["submission"]), job)}
+        except Busy as busy:
+            return {"retry_after": busy.retry_after}
+        finally:
+            self._jobs.pop(request["ticket"], None)
