@@ -61,12 +61,12 @@
     Regulation requires a sanctions check before any payout. A support agent's system prompt says so, yet an audit
     finds that Claude called `send_payout` without `screen_customer` in 2% of cases. What makes the check certain?
   options:
-    - text: Code that runs ahead of `send_payout` and blocks it unless screening has passed
+    - text: A gate in the dispatcher that holds back a payout until screening has passed
       correct: true
-      why: A gate in the dispatcher, or a `PreToolUse` hook, applies whatever Claude chooses to do.
-    - text: Worked examples in the system prompt that show screening ahead of each payout
+      why: A gate in your own code, or a `PreToolUse` hook in the Agent SDK, applies whatever Claude chooses to do.
+    - text: Worked examples in the system prompt of `screen_customer` before `send_payout`
       why: Examples may lower the rate. They cannot take it to zero.
-    - text: Code that runs after `send_payout` and raises an alert unless screening has passed
+    - text: A nightly job that matches payouts to screenings and alerts on any gap
       why: That detects every breach, but only once the money has gone.
     - text: A required `screened` flag in the schema of `send_payout`, which must be true
       why: Claude fills in that flag itself. It is a claim that the check was made, not proof.
@@ -171,7 +171,7 @@
   sources:
     - https://www.anthropic.com/engineering/building-effective-agents
 
-- id: price-of-flexibility
+- id: returns-proposal
   task: "1.1"
   skill: agent-or-workflow
   scope: guide
@@ -181,18 +181,18 @@
     A returns process runs as a fixed three-step workflow. A product manager proposes replacing it with an agentic
     loop, so that it can cope with unusual cases. Which two consequences should the team plan for?
   options:
-    - text: Tool execution will move to Anthropic, as Claude now picks the tools.
-      why: Claude picks them, and your application still runs them.
     - text: Tests will have to judge outcomes, as the order of calls may differ.
       correct: true
       why: Two good runs on the same ticket can take different paths.
-    - text: Token use will fall, as each round sends just the newest tool result.
-      why: Each round sends the whole history, so an agent usually costs more.
     - text: Cost and response time will vary more from one ticket to the next.
       correct: true
       why: Claude decides how many rounds to take, and each one is a further request.
     - text: Mandatory checks can move to the prompt, as Claude now owns the order.
       why: A prompt cannot guarantee a step. Those checks have to stay in code.
+    - text: Token use will fall, as each round sends just the newest tool result.
+      why: Each round sends the whole history, so an agent usually costs more.
+    - text: Tool execution will move to Anthropic, as Claude now picks the tools.
+      why: Claude picks them, and your application still runs them.
   explanation: >-
     An agent buys flexibility with cost, latency and predictability. Make that trade when the variety of the input
     calls for it.
@@ -213,11 +213,11 @@
     - text: Write the entry from a `PostToolUse` hook that matches the editing tools.
       correct: true
       why: The hook fires after each such call, with its result, and does not depend on Claude remembering.
-    - text: Write the entry from a `PostToolUse` hook that matches `log_change`.
-      why: That hook fires only when Claude calls `log_change`, which is the step being missed.
-    - text: Put the instruction in `CLAUDE.md`, so that it is present in each request.
+    - text: Repeat the instruction from a `UserPromptSubmit` hook on every prompt.
+      why: The hook fires reliably, but all it delivers is a reminder. Calling the tool is still up to Claude.
+    - text: Put the instruction in `CLAUDE.md`, from where it is added to every request.
       why: That keeps the instruction in view in long sessions, but obeying it remains Claude's choice.
-    - text: Write the entry from a `PreToolUse` hook that matches the editing tools.
+    - text: Write the entry from a `PreToolUse` hook on every call to the editing tools.
       why: It fires reliably, but before the edit, when there is no outcome to record.
   explanation: >-
     If something must happen every time, do not offer it as a tool for Claude to choose. Attach it to the event in
@@ -226,7 +226,7 @@
     - https://code.claude.com/docs/en/agent-sdk/hooks
     - https://code.claude.com/docs/en/agent-sdk/agent-loop
 
-- id: explore-then-verify
+- id: two-product-needs
   task: "1.1"
   skill: agent-or-workflow
   scope: guide
@@ -237,15 +237,15 @@
     report may be published until its quotations have been checked against the sources. Which architecture meets
     both?
   options:
+    - text: A fixed sequence of three searches, with the checker as the last of its steps
+      why: The check is guaranteed, but a fixed sequence cannot follow leads.
     - text: An agentic loop for the investigation, with the checker as one of the tools it is told to use
       why: The investigation is well served, but whether the check happens is left to Claude.
-    - text: An agentic loop for the investigation, with `tool_choice` forcing the checker on each request
-      why: Claude could then call nothing else, so there would be no investigation.
-    - text: An agentic loop for the investigation, whose output code then passes to the checker
+    - text: An agentic loop that investigates, inside a pipeline whose next stage checks the draft
       correct: true
       why: Claude steers the unpredictable part, and the mandatory part is a workflow step that cannot be skipped.
-    - text: A fixed sequence of three searches and a draft, which code then passes to the checker
-      why: The check is guaranteed, but a fixed sequence cannot follow leads.
+    - text: An agentic loop for the investigation, with `tool_choice` forcing the checker on each request
+      why: Claude could then call nothing else, so there would be no investigation.
   explanation: >-
     Agent or workflow is a choice for each part of a system. A model-driven loop can be one step in a pipeline
     that code controls.
@@ -266,8 +266,8 @@
   options:
     - text: One agentic loop with all of the tools, since the messages vary so very widely
       why: The wording varies and the steps do not. A loop adds rounds and variation for no gain.
-    - text: Three agentic loops run side by side, and then a Claude call to pick the best reply
-      why: That multiplies the cost, and lets two agents act on a request that is not theirs.
+    - text: One agentic loop for each kind, with a coordinator agent to pass the message on
+      why: Every message now pays for two agents, to reach a procedure that code could simply run.
     - text: Keyword rules to classify the message, and then an agentic loop for that kind
       why: >-
         This is backwards: rigid where the input varies, and flexible where the steps do not.
@@ -280,7 +280,7 @@
   sources:
     - https://www.anthropic.com/engineering/building-effective-agents
 
-- id: similar-search-tools
+- id: codebase-questions
   task: "1.1"
   skill: agent-or-workflow
   scope: guide
@@ -291,13 +291,13 @@
     would be better. The tools are described as "Searches the code" and "Finds things in the code". What should
     the team try first?
   options:
-    - text: Rewrite both descriptions to say when each tool is the one to use.
+    - text: Rewrite the descriptions of the two tools to say which questions each is for.
       correct: true
       why: Claude chooses from the definitions, and these two give it nothing to tell the tools apart.
-    - text: Fix the order in code, so that `find_symbol` runs ahead of every search.
-      why: Many questions are not about symbols, and each would pay for a needless call.
     - text: Have the dispatcher run `find_symbol` whenever `search_text` is requested.
       why: Claude would get the output of a tool that it did not call, and text search would be lost.
+    - text: Fix the order in code, so that `find_symbol` runs ahead of every search.
+      why: Many questions are not about symbols, and each would pay for a needless call.
     - text: Route each question to one of the tools with keyword rules in code.
       why: That swaps the judgement which handles varied questions for a brittle tree, and leaves the cause alone.
   explanation: >-
@@ -330,7 +330,7 @@
   options:
     - text: The SDK took the empty result for a failure and retried with another tool.
       why: The SDK retries failed HTTP requests. It never chooses tools.
-    - text: Claude read the empty result in its history and picked another source.
+    - text: Claude saw that the papers search had no hits, and chose another source.
       correct: true
       why: Each result is added to the conversation, and Claude chooses the next call in the light of it.
     - text: Claude planned the call in its first reply, and the API held it in reserve.

@@ -15,7 +15,7 @@
       why: That limit cuts the run short with an error result. It does not hand execution over.
     - text: Keep her execution code, and run it just when `stop_reason` is `tool_use`.
       why: Those are the very calls that the SDK is running, so they would still run twice.
-    - text: Remove her execution code, and read the messages just to follow progress.
+    - text: Remove her execution code, and read each assistant message just to follow progress.
       correct: true
       why: The SDK runs the tools and feeds back their results. The messages that it yields are a report of that work.
   explanation: >-
@@ -60,9 +60,9 @@
       correct: true
       why: The subtype says how the loop ended. `result` is filled in only on `success`.
     - text: >-
-        `message.subtype`, which is `pause_turn` when the limit ended the run
+        `message.stop_reason`, which is `pause_turn` when the limit paused the run
       why: >-
-        `pause_turn` is a Messages API stop reason for server tools. It is not a result subtype.
+        `pause_turn` comes from the API's own loop for server tools. It has nothing to do with `max_turns`.
   explanation: A `ResultMessage` arrives however the run ended. Check `subtype` before you read `result`.
   sources:
     - https://code.claude.com/docs/en/agent-sdk/agent-loop
@@ -105,19 +105,20 @@
     ```text
     Claude  calls Grep
     Claude  calls Read, Read and Read in one reply
-    Claude  calls Edit and Bash in one reply
+    Claude  calls Edit twice in one reply
+    Claude  calls Bash
     Claude  answers in text, with no call
     ```
 
     How many of the turns that `max_turns` counts did it use?
   options:
-    - text: Six
+    - text: Seven
       why: That is the number of calls. Calls made in one reply share a turn.
-    - text: Three
-      correct: true
-      why: The limit counts round trips in which tools are used, and there were three.
     - text: Four
-      why: Claude replied four times, but the closing text-only reply is not a tool-use turn.
+      correct: true
+      why: The limit counts round trips in which tools are used, and there were four.
+    - text: Five
+      why: Claude replied five times, but the closing text-only reply is not a tool-use turn.
     - text: One
       why: There was one prompt, but a turn here is a round trip inside the loop, not an exchange with the user.
   explanation: >-
@@ -182,7 +183,7 @@
   sources:
     - https://code.claude.com/docs/en/agent-sdk/agent-loop
 
-- id: handled-but-still-crashing
+- id: changelog-step
   task: "1.1"
   skill: agent-sdk
   scope: beyond
@@ -207,12 +208,12 @@
 
     What happens when the run reaches the turn limit?
   options:
-    - text: It prints the text so far, and then goes on to print "Cleaning up".
-      why: Reaching the limit is not a `success`, and there is no result text.
     - text: It raises at the limit, before either of those lines is printed.
       why: The result message is delivered first, so the `else` branch does run.
     - text: It prints "Stopped early", and then goes on to print "Cleaning up".
       why: Handling the message does not prevent the exception that follows it.
+    - text: It prints the text so far, and then goes on to print "Cleaning up".
+      why: Reaching the limit is not a `success`, and there is no result text.
     - text: It prints "Stopped early", and then raises before "Cleaning up".
       correct: true
       why: A one-shot `query()` yields the error result and then raises an exception.
@@ -263,12 +264,12 @@
   options:
     - text: The application has to append a `tool_result`.
       why: The SDK keeps the history, and writes that result itself.
-    - text: The command is not executed.
+    - text: The SDK goes on to send Claude a further request.
       correct: true
-      why: Built-in tools run automatically, but only once hooks and permissions allow it.
+      why: Built-in tools run only once hooks and permissions allow it, but a blocked call does not end the loop.
     - text: The denial is overridden if `Bash` is in `allowed_tools`.
       why: Hooks are consulted first, and a denial stands whatever the allow rules say.
-    - text: The run ends with `error_during_execution`.
+    - text: The result's subtype is `error_during_execution`.
       why: A denial is an ordinary event in the loop, which carries on.
     - text: Claude gets the rejection as that call's result.
       correct: true
@@ -306,7 +307,7 @@
     - https://code.claude.com/docs/en/agent-sdk/agent-loop
     - https://code.claude.com/docs/en/agent-sdk/sessions
 
-- id: runner-comes-back-early
+- id: fifth-runner-reply
   task: "1.1"
   skill: agent-sdk
   scope: beyond
@@ -328,13 +329,13 @@
 
     On one ticket, Claude is still asking for tools in its fifth reply. What does the function do?
   options:
-    - text: It returns `"max_iterations"`.
-      why: Stop reasons come from the API, which knows nothing of the runner's limit.
+    - text: It raises an exception.
+      why: The Agent SDK's `query()` raises after it hits a limit. The tool runner does not.
     - text: It returns `"tool_use"`.
       correct: true
       why: The runner stops quietly at its limit and gives you the last reply, which was asking for a tool.
-    - text: It raises an exception.
-      why: The Agent SDK's `query()` raises after it hits a limit. The tool runner does not.
+    - text: It returns `"max_iterations"`.
+      why: Stop reasons come from the API, which knows nothing of the runner's limit.
     - text: It returns `"end_turn"`.
       why: The runner does not ask Claude to wrap up. No reply ended the turn.
   explanation: >-

@@ -25,7 +25,7 @@
     - https://www.anthropic.com/engineering/building-effective-agents
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
 
-- id: falls-off-the-end
+- id: large-pull-request
   task: "1.1"
   skill: caps
   scope: guide
@@ -57,13 +57,13 @@
     - text: The text of the fifteenth reply, with no sign that the review is unfinished
       correct: true
       why: Running out of passes and breaking on `end_turn` lead to the same `return`.
+    - text: The text of a sixteenth reply, which Claude writes from the last tool results
+      why: The last results are appended but never sent. The loop makes fifteen requests.
     - text: The `RuntimeError`, since the last stop reason was something other than `end_turn`
       why: That error is for reasons other than `end_turn` and `tool_use`. This reply has `tool_use`.
     - text: >-
         `None`, since the function gets to its `return` by way of the `break` alone
       why: The `return` comes after the loop, and runs however the loop ended.
-    - text: The text of a sixteenth reply, which Claude writes from the last tool results
-      why: The last results are appended but never sent. The loop makes fifteen requests.
   explanation: >-
     Hitting the cap is a failure and should look like one. Return from inside the loop on `end_turn`, and raise or
     report after it.
@@ -89,7 +89,7 @@
       why: The normal exit stays as it is, and code puts a ceiling on the worst case.
     - text: Add a check that fails the run when one search is repeated word for word.
       why: This agent rephrased its search each time, so the check would never have fired.
-    - text: Add a round limit at the median run's length, and return the latest text there.
+    - text: Add a check that stops the run at the median length and returns the text.
       why: That bounds the cost by cutting off about half of the healthy runs.
   explanation: >-
     "Do not use a cap as the stop rule" does not mean "do not have a cap". Claude may never end its turn, so code
@@ -124,7 +124,7 @@
       why: That makes the failure quicker, leaves its cause in place and cuts off healthy runs too.
     - text: Raise the limit to 25, so that Claude has room to find the right format.
       why: These runs are making no progress. More rounds would buy more empty results.
-    - text: Find out why the tool returns nothing, and make it report the cause.
+    - text: Trace the empty results to their cause, and make the tool report its failures.
       correct: true
       why: The limit has exposed a fault. Claude keeps guessing because an empty result gives it nothing to act on.
   explanation: >-
@@ -133,7 +133,7 @@
     - https://www.anthropic.com/engineering/writing-tools-for-agents
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
 
-- id: bigger-jobs-now
+- id: migration-runs
   task: "1.1"
   skill: caps
   scope: guide
@@ -145,15 +145,15 @@
     tool errors. Run without a limit, migrations end by themselves after 15 to 30 rounds at most. What should the
     team do?
   options:
-    - text: Keep the limit at 10, and have Claude sum up its progress as the result.
-      why: A summary of half a migration is still half a migration, now presented as the outcome.
-    - text: Raise the limit to about 20, the length of a typical migration run.
-      why: A limit in the middle of the normal range still stops many good runs.
-    - text: Raise the limit to about 60, and go on treating a hit as an error.
-      correct: true
-      why: The evidence shows healthy runs that need more room. The backstop belongs well above them.
     - text: Remove the limit, as the transcripts show that these runs end by themselves.
       why: Those runs did. The limit is there for the one that does not.
+    - text: Keep the limit at 10, and have Claude sum up its progress as the result.
+      why: A summary of half a migration is still half a migration, now presented as the outcome.
+    - text: Raise the limit to about 60, and go on stopping with an error at that point.
+      correct: true
+      why: The evidence shows healthy runs that need more room. The backstop belongs well above them.
+    - text: Set the limit at 20, the typical length of a migration, and log any hit.
+      why: A limit in the middle of the normal range still stops many good runs.
   explanation: >-
     Investigate before you raise a cap. When the cause turns out to be legitimate work, raising it is the fix:
     ordinary runs should end on `end_turn` with room to spare.
@@ -297,16 +297,16 @@
     A team wants a hard bound on how long a research subagent can keep asking for tools. Each call returns quickly
     and each reply is short. Which two measures provide such a bound?
   options:
-    - text: A deadline for the run, checked by the loop before each request
+    - text: A deadline, fixed when the subagent is first given its task
       correct: true
       why: Time works as a backstop as well as a count does, and so would a token budget.
-    - text: A `timeout` on the client, applied by the SDK to each request
+    - text: A time limit, fixed by setting `timeout` on the API client
       why: That limits one HTTP request. A runaway is made of many quick ones.
-    - text: A lower `max_retries` on the client, applied to each request
+    - text: A count of attempts, set by `max_retries` on the API client
       why: That governs how often a failed request is repeated. These requests all succeed.
-    - text: A lower `max_tokens`, passed by the loop with each request
+    - text: A ceiling on output, set by passing a low `max_tokens`
       why: That limits one reply. A run can have any number of short replies.
-    - text: A count of rounds, checked by the loop before each request
+    - text: A count of the rounds so far, compared with a fixed number
       correct: true
       why: Code enforces it, and it covers the whole run.
   explanation: >-
@@ -345,12 +345,12 @@
         raise RuntimeError("Too many failures")
     ```
 
-    Which two runs does `strikes` fail to stop?
+    Suppose that Claude keeps up each of these patterns indefinitely. Which two does `strikes` fail to stop?
   options:
-    - text: Claude rereads the same two files again and again, and each read works.
+    - text: Claude reads the same two files in every round, and each read works.
       correct: true
       why: With no failures, `strikes` stays at zero, however many rounds go by.
-    - text: Claude alternates for ever between a failing edit and a working read.
+    - text: Claude follows each round's failing edit with a round that is a working read.
       correct: true
       why: Each good round resets the count, so it never passes one.
     - text: Claude pairs a failing edit with a working read in every single reply.
@@ -394,7 +394,7 @@
     - https://www.anthropic.com/engineering/building-effective-agents
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
 
-- id: room-for-the-answer
+- id: citation-checker
   task: "1.1"
   skill: caps
   scope: guide

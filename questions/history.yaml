@@ -1,4 +1,4 @@
-- id: lean-message-list
+- id: subscription-look-up
   task: "1.1"
   skill: history
   scope: guide
@@ -26,23 +26,26 @@
 
     Claude's first reply calls `get_subscription`, and the tool succeeds. What happens next?
   options:
-    - text: The second request succeeds, but Claude asks for the tool again, up to the limit.
-      why: Repeated calls are a sign of results that never arrive. This request does not get as far as the model.
-    - text: The second request is rejected, as two user messages cannot be next to each other.
-      why: Neighbouring messages of one role are allowed, and are joined into one turn. The fault is the missing call.
     - text: The second request succeeds, as the API finds the call from the result's id.
       why: The API does not look calls up. The call has to be in the message just before its result.
+    - text: The second request succeeds, as Claude infers the call from the result's content.
+      why: Claude is never asked to. The pairing is checked before the model sees anything.
+    - text: The second request succeeds, but Claude asks for the tool again, up to the limit.
+      why: Repeated calls are a sign of results that never arrive. This request does not get as far as the model.
     - text: The second request is rejected, as its result matches no call in the history.
       correct: true
       why: The assistant turn was never appended, so the `tool_use_id` points at nothing and the API answers 400.
   explanation: >-
     Append Claude's whole reply before the results. Without it, the history holds an answer to a question that
     nobody asked.
+  in_production: >-
+    Check the stop reason before you append. A refused reply, or one cut off in the middle of a call, should stay
+    out of the history.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
 
-- id: tidy-transcript
+- id: document-analyst
   task: "1.1"
   skill: history
   scope: guide
@@ -166,7 +169,7 @@
       why: A `tool_result` belongs in a user message. The call would remain unanswered.
     - text: Give the reminder block the same `tool_use_id` as the result that follows it.
       why: A text block has no such field, and it would still be ahead of the result.
-    - text: Take the reminder out of this message and put it in the system prompt.
+    - text: Take the reminder out of the user message, and add it to the request's system prompt.
       correct: true
       why: The result then opens the user message, as it must, and a standing instruction sits where it belongs.
     - text: Send the reminder as its own user message, just ahead of the one with the result.
@@ -195,8 +198,8 @@
       why: The assistant turn holds the call. What your application reports goes in the user turn.
     - text: As a `tool_result` block in a message whose role is `tool`
       why: Other APIs have a `tool` role. The Messages API rejects it.
-    - text: As a `text` block naming the call in a message whose role is `user`
-      why: Plain text does not count as a result, so the call is unanswered and the request is rejected.
+    - text: As a plain string in a `tool` message that has a `tool_call_id`
+      why: That is another vendor's format. The Messages API has neither the role nor the field.
     - text: As a `tool_result` block in a message whose role is `user`
       correct: true
       why: Claude's API has no special role for tools. Results are blocks in the user turn that follows the call.
@@ -213,9 +216,15 @@
   difficulty: medium
   scenario: developer-productivity
   stem: |
-    A lint-fixing agent runs this loop.
+    A lint-fixing agent was tidied up by moving part of its loop into a helper. Its unit tests, which use a
+    permissive mock, still pass.
 
     ```python
+    def outcome(response, call):
+        output = run_tool(call.name, call.input)
+        return {"type": "tool_result",
+                "tool_use_id": response.id, "content": output}
+
     def fix_lint(task):
         messages = [{"role": "user", "content": task}]
         for _ in range(20):
@@ -228,27 +237,24 @@
             if reply.stop_reason != "tool_use":
                 raise RuntimeError(reply.stop_reason)
             messages.append({"role": "assistant", "content": reply.content})
-            results = [
-                {"type": "tool_result", "tool_use_id": reply.id,
-                 "content": run_tool(block.name, block.input)}
-                for block in reply.content if block.type == "tool_use"
-            ]
+            calls = [b for b in reply.content if b.type == "tool_use"]
+            results = [outcome(reply, call) for call in calls]
             messages.append({"role": "user", "content": results})
         raise RuntimeError("Round limit reached")
     ```
 
-    Which runs fail?
+    Against the real API, which runs fail?
   options:
-    - text: Runs in which Claude calls any tool at all
+    - text: Those in which Claude makes one or more calls, and no others
       correct: true
       why: >-
-        `reply.id` identifies the message. A result needs `block.id`, so even a single call goes unanswered
+        `response.id` identifies the message. A result needs `call.id`, so even a single call goes unanswered
         and the API returns a 400.
-    - text: Just the runs with several calls in one reply
+    - text: Those in which one reply holds several calls, and no others
       why: A shared id looks harmless with one call, but it is the message's id and matches no call at all.
-    - text: Just the runs with text ahead of a tool call
+    - text: Those in which text comes ahead of a call, and no others
       why: Text in the assistant turn is fine, and the comprehension skips it.
-    - text: Just the runs with more than one tool round
+    - text: Those that last for two or more tool rounds, and no others
       why: The fault shows in the first round, as soon as its result is sent.
   explanation: >-
     A reply has an id (`msg_...`), and so does each call in it (`toolu_...`). `tool_use_id` takes the call's.
@@ -319,11 +325,11 @@
   difficulty: hard
   scenario: research-system
   stem: |
-    To limit context, a research agent sends the opening question followed by the last nine messages of its
-    history. Short runs work. Once a run is long enough to be trimmed, the API returns a 400 about an unexpected
+    To limit context, a research agent sends the opening question and at most nine other messages, the most recent
+    ones. Short runs work. Once a run is long enough to be trimmed, the API returns a 400 about an unexpected
     `tool_use_id`. What should the trimming do instead?
   options:
-    - text: Remove old rounds whole, each call together with its result.
+    - text: Remove the oldest rounds whole, each assistant message with the results after it.
       correct: true
       why: >-
         Nine messages counted back from a result begin with a result whose call was cut. Dropping pairs keeps
@@ -353,7 +359,7 @@
     appended, so that Claude gets both in the next request?
   options:
     - text: >-
-        Two messages: the `tool_result` as the assistant, and then the remark as the user
+        Two messages: the remark as the user, and then the `tool_result` as the assistant
       why: A client tool's result cannot go in an assistant message, so the call would be unanswered.
     - text: >-
         One user message: the `tool_result`, and after it the remark as text
@@ -391,7 +397,7 @@
       why: Reordering is a modification too, and the edited text would still be refused.
     - text: Rewrite the paths as now, and remove the `signature` that no longer matches.
       why: The signature is a required part of the block, and the text would still have been altered.
-    - text: Append the reply as it came, and tidy a separate copy for the logs.
+    - text: Append the reply with its paths as they came, and rewrite a copy for the logs.
       correct: true
       why: Thinking blocks must go back exactly as received. What you log is your own affair.
     - text: Rewrite the paths as now, and change the block's type to `redacted_thinking`.
@@ -455,6 +461,9 @@
       why: That would be one round, or the results without the assistant turns that asked for them.
   explanation: >-
     After *n* tool rounds the list has 2*n* + 1 entries: the task, and a pair for each round.
+  in_production: >-
+    With message threads (beta), a continuing request holds just the newest message, and the server supplies the
+    rest.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
     - https://platform.claude.com/docs/en/build-with-claude/working-with-messages
@@ -545,7 +554,7 @@
       why: That field says which thread to continue. Results still travel in a user message.
     - text: The task, the assistant turn and the user message with the `tool_result`
       why: That is the ordinary, unthreaded request, and what you would send to create a thread afresh.
-    - text: The user message with the `tool_result`, by itself
+    - text: A user message with the `tool_result` for `run_tests`, and no earlier turns
       correct: true
       why: The thread already holds the task and Claude's reply, so a continuing request sends just what is new.
     - text: The assistant turn, and then the user message with the `tool_result`

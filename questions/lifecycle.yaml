@@ -17,7 +17,7 @@
       why: A tool definition holds no endpoint. The API never contacts your service for a client tool.
     - text: The call is queued, and the API runs it once the application confirms the block's `id`.
       why: There is no confirmation step. The `id` exists so that your result can be matched to the call.
-    - text: The block is a request, and the application has yet to run the look-up itself.
+    - text: The block is a request, and the application has yet to query the order service itself.
       correct: true
       why: >-
         Claude asks for a client tool and then stops. Nothing happens until your code runs it and sends back a
@@ -160,7 +160,7 @@
     - text: Append the reply and ask again, to confirm that no call follows.
       why: >-
         `end_turn` already says that no call is pending. A second request has nothing new to work on.
-    - text: Pass the reply to the customer and finish this run.
+    - text: Pass the reply on to the customer, and finish with no further request.
       correct: true
       why: >-
         `end_turn` is the normal exit whenever it arrives. A run with no tool rounds is a complete run.
@@ -224,7 +224,7 @@
       why: Caching makes a repeated prefix cheaper. You still have to send that prefix each time.
     - text: Move the rules to the end of `system` and stress them.
       why: No wording helps when the prompt is absent from the request in which the answer is written.
-    - text: Pass the same `system` value on each request of the run.
+    - text: Send the rules again with every later request, as on the first.
       correct: true
       why: >-
         The API keeps nothing between requests. The answer is written in the last request, which currently has
@@ -238,7 +238,7 @@
     - https://platform.claude.com/docs/en/build-with-claude/working-with-messages
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
 
-- id: parcel-log
+- id: parcel-run
   task: "1.1"
   skill: lifecycle
   scope: guide
@@ -257,15 +257,15 @@
 
     Which rule picks the right text for this run and for others?
   options:
-    - text: Take the content of the last result before `end_turn`.
-      why: A tool result is raw data for Claude to read. It is not an answer addressed to the customer.
-    - text: Take the text of the first reply that follows a result.
-      why: Here that is "It has left our warehouse", written while Claude was still asking for another tool.
-    - text: Take the text of the reply that has `end_turn`.
-      correct: true
-      why: That reply was written with every result in view, and it is the one with which Claude finished.
     - text: Take the text of the last reply that has `tool_use`.
       why: That text was written before its own call had run, so it cannot reflect the last result.
+    - text: Take the content of the last result before `end_turn`.
+      why: A tool result is raw data for Claude to read. It is not an answer addressed to the customer.
+    - text: Take whatever Claude wrote in the reply marked `end_turn`.
+      correct: true
+      why: That reply was written with every result in view, and it is the one with which Claude finished.
+    - text: Take the text of the first reply that follows a result.
+      why: Here that is "It has left our warehouse", written while Claude was still asking for another tool.
   explanation: >-
     Text that accompanies a call is commentary on work in progress. It can be shown as a status line, but the
     answer is in the reply that ends the turn.
@@ -343,7 +343,7 @@
   options:
     - text: Acknowledge `srvtoolu_01` with a `tool_result` that has no content.
       why: Server calls need no acknowledgement. Results are owed for `tool_use` blocks alone.
-    - text: Use the text as the answer and send nothing further.
+    - text: Take the text block as the subagent's answer, and send no further request.
       correct: true
       why: Anthropic ran the search inside the request, and Claude has already read the result and finished.
     - text: Copy the search result into a `tool_result` for `srvtoolu_01`.
@@ -374,7 +374,7 @@
       why: A call does not expire, and a request that leaves it unanswered is rejected.
     - text: Hold the HTTP connection open, and write the `tool_result` to it when the decision comes.
       why: The request finished when the reply arrived. A result always goes in a new request.
-    - text: Store the messages, and send them with the call's `tool_result` when the decision comes.
+    - text: Save the conversation, and resend all of it with the `tool_result` once the outcome is known.
       correct: true
       why: >-
         The conversation lives in your application. Nothing on the API's side is waiting, so the next request
@@ -425,7 +425,7 @@
       why: >-
         The error comes from reading the newest reply, not from the history. Thinking blocks should go back
         unchanged.
-    - text: Build the answer from the blocks whose `type` is `"text"`.
+    - text: Build the answer by joining those blocks whose `type` is `"text"`.
       correct: true
       why: A reply can open with a `thinking` block, which has no `text`. Selecting by type works for every layout.
     - text: Add a branch that continues when `stop_reason` is `"thinking"`.

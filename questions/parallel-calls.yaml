@@ -77,7 +77,7 @@
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/parallel-tool-use
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/troubleshooting-tool-use
 
-- id: next-call
+- id: finding-usages
   task: "1.1"
   skill: parallel-calls
   scope: guide
@@ -109,14 +109,14 @@
 
     What happens when a reply asks for both `grep` and `list_files`?
   options:
+    - text: One tool runs, and Claude asks for the other in its next reply.
+      why: Claude gets no next reply. A request with an unanswered call fails validation.
     - text: Neither tool runs, as `next` raises an error on a second match.
       why: >-
         `next` takes the first match and ignores the rest, which is why the bug hides in simple tests.
     - text: One tool runs now, and the loop runs the other on its next pass.
       why: The next pass begins with a new request. Nothing remembers the second call.
-    - text: One tool runs, and Claude asks for the other in its next reply.
-      why: Claude gets no next reply. A request with an unanswered call fails validation.
-    - text: One tool runs, and the request that follows is rejected.
+    - text: One tool runs, and the API rejects the request that reports its result.
       correct: true
       why: The history holds two calls and one result. The API answers 400 and names the id that is missing.
   explanation: A reply can hold any number of calls. Go through all of its `tool_use` blocks, and answer each.
@@ -134,8 +134,10 @@
     In one reply, Claude calls `fetch_page` three times with different URLs. The application fetches them
     concurrently, and they finish in a different order each time. What tells Claude which page answers which call?
   options:
-    - text: The `tool_use_id` on each result, generated when its fetch starts
-      why: An id that you make up matches no call, and the request is rejected.
+    - text: The URL of each result, which is repeated at the top of its content
+      why: >-
+        That may help a reader, but it is not how a result is tied to a call. Without the right id, the
+        request is rejected.
     - text: The `tool_use_id` on each result, copied from the call's `id`
       correct: true
       why: Each call has a unique id, even when the tool is the same, and the result quotes it.
@@ -185,13 +187,15 @@
     - text: An `is_error` result for `git_commit`, saying that it was not run
       correct: true
       why: A call that you skip still needs a result, and this one tells Claude that nothing was committed.
-    - text: A text block ahead of the results, saying that the batch was stopped
+    - text: An opening text block, saying that `git_commit` was not run
       why: Text ahead of the results gets a 400. The explanation can go inside the skipped call's result.
     - text: An `is_error` result for `apply_patch`, with the reason that it failed
       correct: true
       why: Claude needs the cause in order to write a patch that applies.
     - text: A copy of the `tool_use` block for `git_commit`, to keep it pending
       why: Calls cannot be carried over. Claude will issue a new one when it is ready.
+    - text: An ordinary result for `apply_patch`, with the output of the attempt
+      why: Without the flag, a failed patch is presented as a call that worked.
     - text: An ordinary result for `git_commit`, with its content left empty
       why: That satisfies the pairing rule but reads as a commit that succeeded silently.
   explanation: You may stop a batch at the first failure. You may not leave the remaining calls unanswered.
@@ -255,7 +259,7 @@
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/parallel-tool-use
 
-- id: results-by-name
+- id: writing-unit-tests
   task: "1.1"
   skill: parallel-calls
   scope: guide
@@ -291,19 +295,19 @@
     Which pattern of calls triggers the failure?
   options:
     - text: >-
-        `read_file` twice in the same reply
+        `read_file` on two paths in the same reply
       correct: true
       why: The second result overwrites the first under the same key, which leaves one call unanswered.
     - text: >-
-        `read_file` in two successive replies
-      why: >-
-        `answers` is emptied every round, so the two never meet.
+        `grep` after a text block in a reply
+      why: The type test skips the text, and the call is answered as usual.
     - text: >-
         `read_file` and `grep` in the same reply
       why: The names differ, so both results survive and go back in one message.
     - text: >-
-        `grep` after a text block in a reply
-      why: The type test skips the text, and the call is answered as usual.
+        `read_file` in two successive replies
+      why: >-
+        `answers` is emptied every round, so the two never meet.
   explanation: >-
     A tool's name does not identify a call. Claude often calls one tool several times in a reply, and only the ids
     tell those calls apart.
@@ -333,11 +337,14 @@
         `tool_use_id` is a single string. One block cannot answer two calls.
   explanation: >-
     What you execute is your business. What you send back is fixed: a result for each `tool_use` id.
+  in_production: >-
+    Async tools are an exception to "one result, straight away": a call can first be answered with a `running`
+    result, and its outcome sent later.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/parallel-tool-use
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
 
-- id: eager-reporting
+- id: responsive-support
   task: "1.1"
   skill: parallel-calls
   scope: guide
@@ -366,15 +373,15 @@
 
     Claude's first reply asks for `get_order` and `get_returns_policy`. How far does the run get?
   options:
-    - text: The run completes, but with one request more than it really needed.
-      why: The API does not accept results in instalments. A request has to answer every open call.
+    - text: The run completes, but Claude's answer draws on just the later result.
+      why: Claude never writes an answer, because the first partial report is rejected.
     - text: The third request fails, because the second reply was never appended.
       why: The run does not get that far. The second request is already invalid.
     - text: The second request fails, because one of the calls has no result yet.
       correct: true
       why: It is sent from inside the `for`, with two calls in the history and one result.
-    - text: The run completes, but Claude's answer draws on just the later result.
-      why: Claude never writes an answer, because the first partial report is rejected.
+    - text: The run completes, but with one request more than it really needed.
+      why: The API does not accept results in instalments. A request has to answer every open call.
   explanation: >-
     Collect all of a reply's results, and then send one request. The API call belongs after the loop over the
     calls.
@@ -396,15 +403,15 @@
     - text: Either pattern is valid, and the loop has to cope with both.
       correct: true
       why: Claude may group independent calls, and nothing obliges it to.
-    - text: Setting `disable_parallel_tool_use` to false would make the grouping certain.
-      why: False is the default. It permits several calls and does not demand them.
-    - text: Setting `tool_choice` to `any` would make the grouping certain.
+    - text: Parallel calls are opt-in, and the test has to switch them on.
+      why: They are on by default, as the passing runs show. Being allowed does not make them certain.
+    - text: The grouping is better requested by setting `tool_choice` to `any`.
       why: >-
         `any` requires at least one call. It does not set how many.
     - text: Handling of grouped calls is better tested with a scripted reply.
       correct: true
       why: A scripted reply with two calls exercises that path on every run.
-    - text: The failing runs show that the loop splits its results across messages.
+    - text: The loop is probably splitting its results across user messages.
       why: The assertion is about the first reply, before any result has been sent.
   explanation: >-
     Prompting can make parallel calls more likely, but they remain Claude's choice. Test your loop on both shapes,

@@ -15,8 +15,8 @@
       why: That acts on an instruction which Claude never finished, and could blank an existing file.
     - text: Append the reply to the history, and ask Claude to continue from where it stopped.
       why: That works for prose. A call cannot be continued, and this one would be left without a result.
-    - text: Leave the reply out of the history, and repeat the request as it was after a pause.
-      why: This is not a passing fault. The same limit will very likely cut the same call again.
+    - text: Append the reply to the history, and send it back as it is for Claude to resume.
+      why: That is the handling for `pause_turn`. Here it would leave a call without a result.
   explanation: >-
     A `tool_use` block is safe to run when the stop reason is `tool_use`. Under `max_tokens` it may be incomplete,
     so retry with a higher limit.
@@ -61,7 +61,7 @@
     "pause_turn"` and ends with a `server_tool_use` block that has no result. How does the application get the
     finished answer?
   options:
-    - text: It appends the reply as an assistant message, and sends that with no tools.
+    - text: It appends the reply, and sends it with no tools so that Claude will wrap up.
       why: The pending search needs its tool. Without it the request is rejected.
     - text: It appends the reply as an assistant message, and sends that with the same tools.
       correct: true
@@ -127,7 +127,7 @@
         `stop_details` is null for every stop reason but `refusal`.
     - text: Responses with status 403 whose error is `permission_error`
       why: That error is about what the API key may access, and the dashboard would have shown it.
-    - text: Responses with status 200 whose text includes "I can't help"
+    - text: Responses with `end_turn` whose text includes "I can't help"
       why: The affected replies have no text, and wording is not a dependable signal anyway.
   explanation: >-
     Stop reasons arrive in successful responses. A loop that takes "no exception" for success will pass a refusal
@@ -236,7 +236,7 @@
     - text: The branch for `max_tokens` runs, as no tokens are left for the output.
       why: >-
         `max_tokens` reports that a reply reached the output limit that you set.
-    - text: The call raises on a 400 response, and none of the branches runs.
+    - text: The request raises on a 400 response, and no branch for a stop reason runs.
       correct: true
       why: Input that does not fit is rejected as "prompt is too long". There is no reply, and so no stop reason.
   explanation: >-
@@ -280,8 +280,8 @@
       why: The code catches one kind of truncation and lets the other through as a success.
     - text: The twentieth reply in a row stops with `tool_use`.
       why: The loop runs out and returns "needs-human".
-    - text: A reply stops with `max_tokens` in the middle of a call.
-      why: The first test sends this to a person, and the cut-off call is not run.
+    - text: A reply stops with `max_tokens`.
+      why: The first test sends this to a person.
     - text: A reply stops with `refusal`.
       correct: true
       why: It is neither of the two values tested for, so a declined request counts as resolved.
@@ -294,7 +294,7 @@
     - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
 
-- id: nothing-after-the-results
+- id: empty-replies
   task: "1.1"
   skill: stop-reasons
   scope: beyond
@@ -304,11 +304,11 @@
     A support loop adds the text block "Here are the results." after the `tool_result` blocks in every round. Now
     and then, Claude's next reply has `stop_reason: "end_turn"` and no content. What should the team try first?
   options:
-    - text: Repeat the same request whenever a reply is empty.
-      why: The documentation warns that an unchanged retry does not help. The cause is still in the messages.
     - text: Move the text block to the front of the results.
       why: Text ahead of the results makes the request invalid.
-    - text: Send the results with no text block after them.
+    - text: Repeat the same request whenever a reply is empty.
+      why: The documentation warns that an unchanged retry does not help. The cause is still in the messages.
+    - text: Send the `tool_result` blocks with no text after them.
       correct: true
       why: Text after every result teaches Claude to expect the user to speak next, so it ends its turn.
     - text: Raise `max_tokens`, to leave room for a full reply.
@@ -343,7 +343,7 @@
     The list is not closed: `schema_enforcement_failed` joined it after many loops were written. A default branch
     should fail visibly.
   sources:
-    - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
+    - https://platform.claude.com/docs/en/api/versioning
     - https://platform.claude.com/docs/en/build-with-claude/structured-outputs/output-that-never-matches
 
 - id: strict-tools-stumble
@@ -372,7 +372,7 @@
   sources:
     - https://platform.claude.com/docs/en/build-with-claude/structured-outputs/output-that-never-matches
 
-- id: blocks-before-reasons
+- id: file-editor
   task: "1.1"
   skill: stop-reasons
   scope: beyond
@@ -402,13 +402,13 @@
 
     A reply reaches `max_tokens` partway through the input of a `tool_use` block. What does the loop do?
   options:
-    - text: It raises `RuntimeError("max_tokens")`.
-      why: That branch is reached only by replies with no `tool_use` block.
+    - text: It returns the text that came before the call.
+      why: The `return` needs `end_turn` and a reply with no call.
     - text: It passes the unfinished input to the tool.
       correct: true
       why: The block is present, so the first branch is taken and the stop reason is never read.
-    - text: It returns the text that came before the call.
-      why: The `return` needs `end_turn` and a reply with no call.
+    - text: It raises `RuntimeError("max_tokens")`.
+      why: That branch is reached only by replies with no `tool_use` block.
     - text: It fails in the SDK, on the unfinished JSON.
       why: The SDK hands over an ordinary block whose input is incomplete. Only the stop reason shows the damage.
   explanation: >-
@@ -417,7 +417,7 @@
   sources:
     - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
 
-- id: try-try-again
+- id: declined-opening-message
   task: "1.1"
   skill: stop-reasons
   scope: beyond
@@ -445,12 +445,12 @@
 
     Claude answers one customer's opening message with `refusal` whenever it is sent. What does the loop do?
   options:
-    - text: It sends one request, and then the SDK raises an error for the refusal.
-      why: A refusal is an HTTP 200. The SDK returns it like any other reply.
     - text: It sends one request, and then returns the refusal's empty text.
       why: The function returns only on `end_turn`.
     - text: It sends 25 requests, each one refusal longer, and then reports the round limit.
       why: Replies are appended only in the `tool_use` branch, so the history never grows.
+    - text: It sends one request, and then the SDK raises an error for the refusal.
+      why: A refusal is an HTTP 200. The SDK returns it like any other reply.
     - text: It sends the same request 25 times, and then reports the round limit.
       correct: true
       why: >-

@@ -1,4 +1,4 @@
-- id: polite-preamble
+- id: invoice-request
   task: "1.1"
   skill: stop-rule
   scope: guide
@@ -29,10 +29,10 @@
     - text: The customer gets the "One moment" line, and the invoice is not fetched.
       correct: true
       why: The reply has text, so the function returns before it reaches the call.
-    - text: The invoice is fetched, and the customer gets the details without that line.
-      why: That is what a loop driven by `stop_reason` would do. This one leaves at the first text it sees.
     - text: The invoice is not fetched, and the API rejects the unanswered call with a 400.
       why: A 400 needs a further request. This loop sends none, so the failure is silent.
+    - text: The invoice is fetched, and the customer gets the details without that line.
+      why: That is what a loop driven by `stop_reason` would do. This one leaves at the first text it sees.
     - text: The customer gets the "One moment" line, and then the invoice details.
       why: >-
         `return` ends the run. No later code fetches the invoice or asks Claude again.
@@ -64,7 +64,7 @@
       why: >-
         This still depends on Claude writing the line at the right moment. A quotation of it would now cut the
         reply short.
-    - text: The reply's `stop_reason` is `end_turn`.
+    - text: The reply's `stop_reason` is `end_turn`, with or without the line in its text.
       correct: true
       why: The API sets this field on every reply, whatever words Claude chose.
   explanation: >-
@@ -74,7 +74,7 @@
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
     - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
 
-- id: tests-pass-phrase
+- id: bug-fixer
   task: "1.1"
   skill: stop-rule
   scope: guide
@@ -104,6 +104,15 @@
     Which two replies make it report something that they do not justify?
   options:
     - text: >-
+        "The suite is green so far; one more run", with a call to `run_tests`
+      why: The phrase is absent and the stop reason is `tool_use`, so the loop rightly carries on.
+    - text: >-
+        "Patched, and all of the Tests Pass now", with no call
+      why: The text is lower-cased before the match, so this success is reported as one.
+    - text: >-
+        "I could not find what causes the failure", with no call
+      why: Claude finished without a fix, and the loop says so.
+    - text: >-
         "Now to see whether the tests pass", with a call to `run_tests`
       correct: true
       why: The phrase matches, so the loop reports a fix and never runs the tests.
@@ -111,15 +120,6 @@
         "Patched, and the whole suite is green", with no call
       correct: true
       why: Claude finished and succeeded, but in other words, so the loop reports "not fixed".
-    - text: >-
-        "I could not find what causes the failure", with no call
-      why: Claude finished without a fix, and the loop says so.
-    - text: >-
-        "The suite is green so far; one more run", with a call to `run_tests`
-      why: The phrase is absent and the stop reason is `tool_use`, so the loop rightly carries on.
-    - text: >-
-        "Patched, and all of the Tests Pass now", with no call
-      why: The text is lower-cased before the match, so this success is reported as one.
   explanation: >-
     Matching on wording fails in both directions: the phrase turns up before the work is done, and finished work
     is described without it. Let `stop_reason` end the loop, and learn whether the tests pass by running them.
@@ -164,26 +164,29 @@
   difficulty: easy
   scenario: research-system
   stem: |
-    A design review lists five signals that a research subagent's loop could use to decide whether to go round
+    A design review lists six signals that a research subagent's loop could use to decide whether to go round
     again. Which two can be relied on?
   options:
     - text: >-
-        `stop_sequence` is null, so carry on
-      why: That field is null unless one of your own stop sequences fired. It is null on a finished answer too.
-    - text: >-
-        `stop_reason` is `end_turn`, so finish
-      correct: true
-      why: This is the API's own statement that Claude completed its turn.
-    - text: >-
-        `stop_reason` is `tool_use`, so carry on
+        `stop_reason` is equal to `tool_use`, so carry on
       correct: true
       why: Claude is waiting for results, whatever text came with the calls.
     - text: >-
-        `usage.output_tokens` is below `max_tokens`, so finish
-      why: That shows the reply was not cut off by your limit. A short reply may well be a tool call.
-    - text: >-
         `content` includes a `text` block, so finish
       why: Claude often explains what it is about to do in the same reply as a call.
+    - text: >-
+        `stop_reason` is present and not null, so finish
+      why: Every complete reply has a stop reason, including those that ask for a tool.
+    - text: >-
+        `stop_reason` is equal to `end_turn`, so finish
+      correct: true
+      why: This is the API's own statement that Claude completed its turn.
+    - text: >-
+        `stop_reason` is `stop_sequence`, so carry on
+      why: That value says that one of your own stop sequences fired. It is not a request for another round.
+    - text: >-
+        `content` opens with a `tool_use` block, or else finish
+      why: A sentence of text often comes ahead of the calls, so this ends runs that are still going.
   explanation: >-
     For this task statement the rule has two halves: continue on `tool_use`, and stop on `end_turn`.
   in_production: >-
@@ -193,7 +196,7 @@
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
     - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
 
-- id: status-badge
+- id: reviewer-objects
   task: "1.1"
   skill: stop-rule
   scope: guide
@@ -230,11 +233,11 @@
     - text: It prints `[ok]`, runs the edit and sends another request.
       correct: true
       why: The word selects a label and nothing else. Control flow depends on `stop_reason`, which is `tool_use` here.
+    - text: It prints `[ok]`, runs the edit and then returns the text.
+      why: After the edit, the loop goes round and sends the result. It returns only when a later reply ends the turn.
     - text: It prints `[ok]` and returns the text without running the edit.
       why: >-
         `finished` is never used in an exit test. The return is guarded by `end_turn`.
-    - text: It prints `[ok]`, runs the edit and then returns the text.
-      why: After the edit, the loop goes round and sends the result. It returns only when a later reply ends the turn.
   explanation: >-
     The anti-pattern is letting wording decide whether another request is sent. Reading the text for display is
     harmless to the loop, although this label can mislead.
@@ -266,6 +269,9 @@
   explanation: >-
     Better text matching treats the symptom. The cause is that the loop infers from prose what `stop_reason`
     already tells it.
+  in_production: >-
+    Branch on more than two values. `max_tokens`, `refusal` and `pause_turn` also end a reply, and none of them
+    means that the task is done.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
     - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
@@ -306,7 +312,7 @@
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
 
-- id: let-me-know
+- id: readme-assistant
   task: "1.1"
   skill: stop-rule
   scope: guide
@@ -368,7 +374,7 @@
     customer asks for a refund and a change of address in one message. The refund goes through, but the address is
     never changed. What is the right fix?
   options:
-    - text: Return the refund's result like any other, and keep going until Claude ends its turn.
+    - text: Send the refund's result back like any other, and let Claude's `end_turn` be the exit.
       correct: true
       why: Claude can then see that one part is settled and go on to the other.
     - text: Add `update_address` to the set of tools after which the loop exits with a confirmation.
@@ -592,3 +598,39 @@
   sources:
     - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/server-tools
+
+- id: first-day-of-logs
+  task: "1.1"
+  skill: stop-rule
+  scope: guide
+  difficulty: medium
+  scenario: customer-support
+  stem: |
+    A support team logs `stop_reason` for every reply. Each run below handled one customer message. No reply was
+    empty, and the application adds no checks or follow-up prompts of its own. Which two runs point to a faulty
+    stop rule?
+  options:
+    - text: >-
+        `tool_use`, `end_turn`, `end_turn`; the answer was sent
+      correct: true
+      why: The loop asked again after Claude had finished, so `end_turn` is not what ends it.
+    - text: >-
+        `tool_use` 25 times; the cap raised an alert and no answer was sent
+      why: >-
+        The run needs looking into, but the loop behaved well: its backstop fired and claimed no success.
+    - text: >-
+        `tool_use`, `tool_use`; the answer was sent
+      correct: true
+      why: The loop left while Claude was still waiting for a result, so something other than `stop_reason` ended it.
+    - text: >-
+        `tool_use`, `tool_use`, `tool_use`, `end_turn`; the answer was sent
+      why: Three tool rounds and an answer are ordinary.
+    - text: >-
+        `end_turn`; the answer was sent
+      why: Claude needed no tool. That is a complete run.
+  explanation: >-
+    Logging the stop reason is the quickest check of a loop. A healthy run is any number of `tool_use` replies and
+    then a single `end_turn`.
+  sources:
+    - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
+    - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons

@@ -28,7 +28,7 @@
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/build-a-tool-using-agent
 
-- id: caught-and-forwarded
+- id: build-assistant
   task: "1.1"
   skill: tool-errors
   scope: guide
@@ -68,11 +68,11 @@
   options:
     - text: The exception's text, in a result that the SDK has marked as an error
       why: The SDK sends the dict as you built it. It does not know that an exception was caught.
-    - text: Nothing, as the API rejects a failed result that lacks `is_error`
-      why: The flag is optional, and the API cannot tell that the tool failed. The request is accepted.
     - text: The exception's type and traceback, in a result with no error mark
       why: >-
         `str(error)` gives the message alone, which for a `KeyError` is just the key.
+    - text: Nothing, as the API rejects a failed result that lacks `is_error`
+      why: The flag is optional, and the API cannot tell that the tool failed. The request is accepted.
     - text: The exception's text, in a result that looks like a successful read
       correct: true
       why: >-
@@ -102,7 +102,7 @@
       why: Those answer another query, and Claude would take them as answers to this one.
     - text: No result for that call, so that Claude knows to search again
       why: An unanswered call makes the request invalid. Silence is not a signal that the protocol allows.
-    - text: An `is_error` result saying that the search timed out
+    - text: A result marked `is_error`, saying that the database timed out
       correct: true
       why: Claude can then tell "could not look" from "looked and found nothing", and retry or report the gap.
   explanation: >-
@@ -124,7 +124,7 @@
     recovering by itself?
   options:
     - text: >-
-        "Date '03/04' was not accepted. Give it as YYYY-MM-DD."
+        "The date '03/04' could not be read. The courier takes YYYY-MM-DD."
       correct: true
       why: It names the bad value and the form that would work, so the next call can be right.
     - text: >-
@@ -142,7 +142,7 @@
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
     - https://www.anthropic.com/engineering/writing-tools-for-agents
 
-- id: name-not-in-table
+- id: after-a-rename
   task: "1.1"
   skill: tool-errors
   scope: guide
@@ -281,6 +281,9 @@
   explanation: >-
     An error result changes nothing about the loop. Claude may retry, ask or explain, and `stop_reason` tells you
     which, as usual.
+  in_production: >-
+    A corrected call is likely, not guaranteed. To rule out missing arguments in the first place, set `strict:
+    true` on the tool.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/build-a-tool-using-agent
@@ -299,7 +302,7 @@
       why: The tool worked. Claude would be told, falsely, that there is no branch.
     - text: Append the 529 as a user message, so that Claude can adapt.
       why: Claude cannot do anything about the API's load, and the note would just clutter its context.
-    - text: Wait, and then send the same messages again.
+    - text: Back off for a while, and send the request again with the same result.
       correct: true
       why: >-
         The request was not served and the history is still valid. The branch exists, and its result is
@@ -342,7 +345,7 @@
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
     - https://www.anthropic.com/engineering/writing-tools-for-agents
 
-- id: flagged-then-returned
+- id: uncorrected-input
   task: "1.1"
   skill: tool-errors
   scope: guide
@@ -373,12 +376,12 @@
 
     What is the reason?
   options:
+    - text: The error result makes the API end the turn, so no correction can follow.
+      why: The flag does not end a turn. Once it is sent, Claude is free to call the tool again.
     - text: The error result reaches Claude, but the reply to it is thrown away.
       why: There is no such reply. `messages.append` sends nothing.
     - text: The error result is sent in the user role, so Claude takes it for the customer's.
       why: The user role is the right place for results, failed ones included.
-    - text: The error result makes the API end the turn, so no correction can follow.
-      why: The flag does not end a turn. Once it is sent, Claude is free to call the tool again.
     - text: The error result is added to the list, but no request ever carries it.
       correct: true
       why: >-
@@ -402,7 +405,7 @@
     call up to three times. For one call, two attempts fail and the third succeeds. What should go into the next
     user message for that call?
   options:
-    - text: One result, with the output of the third attempt
+    - text: One result under the call's id, with the output of the third attempt
       correct: true
       why: Claude made one call and gets one result. Retries that you absorbed are a detail of how it was executed.
     - text: Three results under fresh ids, two of them with `is_error`
@@ -415,33 +418,3 @@
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/parallel-tool-use
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
-
-- id: search-unavailable
-  task: "1.1"
-  skill: tool-errors
-  scope: beyond
-  difficulty: hard
-  scenario: research-system
-  stem: |
-    A research agent uses Anthropic's `web_search` server tool. In one reply, the `web_search_tool_result` block
-    holds the error code `unavailable`. Text follows that explains the gap, and `stop_reason` is `end_turn`. Which
-    two statements are true?
-  options:
-    - text: The application should send an `is_error` result for the search.
-      why: That is the rule for client tools. This call already has its result block.
-    - text: The SDK raises an `APIStatusError` when it meets the error code.
-      why: The request succeeded. The error is data inside a normal response.
-    - text: Claude had seen the failure by the time it wrote the text.
-      correct: true
-      why: Server tool results, failures included, go to Claude inside the same request.
-    - text: The application owes no `tool_result` for the failed search.
-      correct: true
-      why: You never answer a server call, whether it worked or not.
-    - text: The reply should be sent back unchanged, to resume the search.
-      why: That is for `pause_turn`. This turn has ended.
-  explanation: >-
-    A server tool's failure is handled on the server. To count or retry such failures, inspect the result blocks,
-    because no exception will tell you of them.
-  sources:
-    - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
-    - https://platform.claude.com/docs/en/agents-and-tools/tool-use/server-tools
