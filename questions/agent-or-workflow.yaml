@@ -14,7 +14,7 @@
     - text: Code that performs the four steps in order, calling Claude for the two that involve writing
       correct: true
       why: The path is known, so code can own it. That is cheaper, quicker and easier to test.
-    - text: An agentic loop with a tool for each step, and a cap of four rounds to keep it on course
+    - text: An agentic loop with a tool for each step, and a cap of four rounds so that it stays on course
       why: A cap limits how many steps are taken. It does not choose them or put them in order.
     - text: An agentic loop with a tool for each step, and a system prompt that gives their order
       why: This pays for Claude to rediscover a known order on every run, and it may still deviate.
@@ -87,7 +87,7 @@
     A team is deciding between a fixed pipeline and an agentic loop for a due-diligence researcher. Which finding
     from the pilot is the strongest argument for the loop?
   options:
-    - text: Each report draws on eleven different data sources, each with its own API.
+    - text: Each report draws on eleven different data sources, each with an API of its own.
       why: Many sources make a long pipeline, but code can call eleven known APIs in order.
     - text: Several of the steps need a language model to interpret unstructured text.
       why: A workflow can call Claude at any step. That does not require Claude to choose the steps.
@@ -210,7 +210,7 @@
     log. It has a `log_change` tool and is told to call it after each edit, but in long sessions some edits go
     unrecorded. What should the team do?
   options:
-    - text: Write the entry from a `PostToolUse` hook that matches the editing tools.
+    - text: Write the entry from a `PostToolUse` hook on the editing tools.
       correct: true
       why: The hook fires after each such call, with its result, and does not depend on Claude remembering.
     - text: Repeat the instruction from a `UserPromptSubmit` hook on every prompt.
@@ -294,7 +294,7 @@
     - text: Rewrite the descriptions of the two tools to say which questions each is for.
       correct: true
       why: Claude chooses from the definitions, and these two give it nothing to tell the tools apart.
-    - text: Have the dispatcher run `find_symbol` whenever `search_text` is requested.
+    - text: Have the dispatcher run `find_symbol` instead whenever `search_text` is requested.
       why: Claude would get the output of a tool that it did not call, and text search would be lost.
     - text: Fix the order in code, so that `find_symbol` runs ahead of every search.
       why: Many questions are not about symbols, and each would pay for a needless call.
@@ -311,7 +311,7 @@
   task: "1.1"
   skill: agent-or-workflow
   scope: guide
-  difficulty: medium
+  difficulty: easy
   scenario: research-system
   stem: |
     An architect compares two runs of a research system, whose tool calls all come from Claude's replies.

@@ -292,7 +292,7 @@
     two papers left to read. The team wants it finished without paying for the same reading again. What should the
     application do?
   options:
-    - text: Start a query that resumes the result's `session_id`, with a higher limit.
+    - text: Start a query that resumes this `session_id`, with a higher limit.
       correct: true
       why: Resuming restores the conversation, with everything that was read, and the loop goes on from there.
     - text: Start a query whose prompt is the result's `result` text, with a higher limit.

@@ -16,7 +16,7 @@
       why: The task sets the length of the run, and the limit is left to catch runaways, visibly.
     - text: Finish at a limit of ten, and send the customer the text of the last reply.
       why: A bigger number moves the problem. A run that is cut off would still pass for an answer.
-    - text: Finish on `end_turn`, and keep the limit of three with a prompt to work faster.
+    - text: Finish on `end_turn`, and keep the limit of three with a prompt to use fewer rounds.
       why: Some tickets need more rounds than that. The count would still be what ends them.
   explanation: >-
     A cap is a safety net. When ordinary tasks run into it, it has become the stop rule, and it stops them
@@ -69,7 +69,7 @@
     report after it.
   sources:
     - https://www.anthropic.com/engineering/building-effective-agents
-    - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
+    - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
 
 - id: overnight-bill
   task: "1.1"
@@ -122,7 +122,7 @@
       why: The alert would go quiet, while customers got an unfinished answer.
     - text: Lower the limit to 4, so that the affected customers are escalated sooner.
       why: That makes the failure quicker, leaves its cause in place and cuts off healthy runs too.
-    - text: Raise the limit to 25, so that Claude has room to find the right format.
+    - text: Raise the limit to 25, so that Claude has room to find the format that the tool wants.
       why: These runs are making no progress. More rounds would buy more empty results.
     - text: Trace the empty results to their cause, and make the tool report its failures.
       correct: true
@@ -140,9 +140,9 @@
   difficulty: hard
   scenario: developer-productivity
   stem: |
-    A coding agent's limit of 10 rounds was chosen for one-file fixes. It is now also used for migrations, and 40%
-    of those stop with a "limit reached" error. The transcripts show steady progress, with no repeated calls or
-    tool errors. Run without a limit, migrations end by themselves after 15 to 30 rounds at most. What should the
+    A coding agent's limit of 10 rounds was chosen for one-file fixes. It is now also used for migrations, and
+    nearly all of those stop with a "limit reached" error. The transcripts show steady progress, with no repeated
+    calls or tool errors. Run without a limit, migrations end by themselves after 10 to 30 rounds. What should the
     team do?
   options:
     - text: Remove the limit, as the transcripts show that these runs end by themselves.
@@ -221,9 +221,9 @@
   options:
     - text: Start the ticket again with an empty history and a fresh counter.
       why: The new run would not know of the changes already made, and might make them twice.
-    - text: Reset the counter and carry on, since Claude has not ended its turn.
+    - text: Grant another 25 rounds each time, for as long as Claude still wants tools.
       why: A limit that renews itself limits nothing.
-    - text: Send the customer the text of the latest reply as the resolution.
+    - text: Close the ticket with Claude's latest message, noting the number of rounds.
       why: That text accompanied a call. It describes work in progress.
     - text: Record the run as incomplete, and keep its transcript for diagnosis.
       correct: true
@@ -350,7 +350,7 @@
     - text: Claude reads the same two files in every round, and each read works.
       correct: true
       why: With no failures, `strikes` stays at zero, however many rounds go by.
-    - text: Claude follows each round's failing edit with a round that is a working read.
+    - text: Claude alternates a round with a failing edit and a round with a working read.
       correct: true
       why: Each good round resets the count, so it never passes one.
     - text: Claude pairs a failing edit with a working read in every single reply.
@@ -380,7 +380,7 @@
   options:
     - text: Start the count afresh with each tool call that succeeds.
       why: A runaway made of successful calls would then never be stopped.
-    - text: Start the count afresh with each message from the customer.
+    - text: Start the count afresh with each customer message.
       correct: true
       why: The cap is there to catch one run that does not end, and each customer message starts a new run.
     - text: Raise the count to 200, so that it covers the longest of chats.
@@ -392,7 +392,7 @@
     for the whole chat is a separate control.
   sources:
     - https://www.anthropic.com/engineering/building-effective-agents
-    - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
+    - https://code.claude.com/docs/en/agent-sdk/agent-loop
 
 - id: citation-checker
   task: "1.1"

@@ -521,7 +521,7 @@
         A fault: each round's result is being appended to the history twice over.
       why: Then each step would be about 4,000 tokens. These steps match one copy of each result.
     - text: >-
-        A fault: results are being resent, although the API has kept them from before.
+        A fault: old results are being resent, although the API has kept them from before.
       why: The API keeps nothing. A result that is not resent is one that Claude can no longer see.
     - text: >-
         Normal behaviour: the field is a running total of the run's requests so far.

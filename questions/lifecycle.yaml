@@ -157,7 +157,7 @@
     reply states them, calls none of the agent's five tools, and has `stop_reason: "end_turn"`. What should the
     loop do?
   options:
-    - text: Append the reply and ask again, to confirm that no call follows.
+    - text: Append the reply and ask again, to confirm that no tool call is still to come.
       why: >-
         `end_turn` already says that no call is pending. A second request has nothing new to work on.
     - text: Pass the reply on to the customer, and finish with no further request.

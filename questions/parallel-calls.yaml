@@ -109,7 +109,7 @@
 
     What happens when a reply asks for both `grep` and `list_files`?
   options:
-    - text: One tool runs, and Claude asks for the other in its next reply.
+    - text: One tool runs, and Claude, seeing one result, asks again for the other tool.
       why: Claude gets no next reply. A request with an unanswered call fails validation.
     - text: Neither tool runs, as `next` raises an error on a second match.
       why: >-
@@ -132,7 +132,7 @@
   scenario: research-system
   stem: |
     In one reply, Claude calls `fetch_page` three times with different URLs. The application fetches them
-    concurrently, and they finish in a different order each time. What tells Claude which page answers which call?
+    concurrently, and they finish in a different order each time. What pairs each result with its call?
   options:
     - text: The URL of each result, which is repeated at the top of its content
       why: >-
@@ -377,7 +377,7 @@
       why: Claude never writes an answer, because the first partial report is rejected.
     - text: The third request fails, because the second reply was never appended.
       why: The run does not get that far. The second request is already invalid.
-    - text: The second request fails, because one of the calls has no result yet.
+    - text: The second request fails, because one call has no result yet.
       correct: true
       why: It is sent from inside the `for`, with two calls in the history and one result.
     - text: The run completes, but with one request more than it really needed.

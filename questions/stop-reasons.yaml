@@ -330,7 +330,7 @@
     API has gained stop reasons before, and may again. What should the final `else` do with a value that it does
     not know?
   options:
-    - text: End the run as unfinished, and report the value that it saw.
+    - text: End the run as unfinished, and report the value.
       correct: true
       why: Nothing is passed off as a success, nothing doubtful is run, and someone finds out.
     - text: Send the reply back to continue, as it does for `pause_turn`.
@@ -478,7 +478,7 @@
       why: They do. It arrives near the end of the stream.
     - text: As paused, since the server holds the rest until the same stream is reopened
       why: A pause is reported as `pause_turn`, and a dropped stream cannot be reopened. You need a new request.
-    - text: As incomplete, since the event that reports the ending did not arrive
+    - text: As incomplete, since the event with the ending did not arrive
       correct: true
       why: The field is null until `message_delta` sets it. The rest of the reply, calls included, may be missing.
     - text: As finished, since the field is left empty when nothing unusual happens

@@ -101,7 +101,7 @@
         raise RuntimeError("Round limit reached")
     ```
 
-    Which two replies make it report something that they do not justify?
+    Which two replies does it misread?
   options:
     - text: >-
         "The suite is green so far; one more run", with a call to `run_tests`
@@ -185,7 +185,7 @@
         `stop_reason` is `stop_sequence`, so carry on
       why: That value says that one of your own stop sequences fired. It is not a request for another round.
     - text: >-
-        `content` opens with a `tool_use` block, or else finish
+        `content` does not open with a call, so finish
       why: A sentence of text often comes ahead of the calls, so this ends runs that are still going.
   explanation: >-
     For this task statement the rule has two halves: continue on `tool_use`, and stop on `end_turn`.

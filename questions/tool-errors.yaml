@@ -326,8 +326,8 @@
     You are writing the wrapper for a research agent's `search_patents` tool. Which two outcomes should it report
     with `is_error: true`?
   options:
-    - text: The query ran, and its hits contradict Claude's working theory.
-      why: Unwelcome evidence is still a successful result.
+    - text: The service had 900 hits, and the wrapper passed on just the first 50.
+      why: The search worked. Say in an ordinary result that the list was cut short, and how to narrow it.
     - text: The patent service turned the query away because of a rate limit.
       correct: true
       why: The search did not happen. Claude should know that, and when it can try again.
