@@ -1,0 +1,21 @@
+"""The server's side of the `check_form` macro, for any view that shows it."""
+
+import re
+
+from flask import request
+
+from checker.redaction import redact
+from checker.report import Report, Submission
+from looplab import grading
+
+
+def pasted_submission() -> Submission:
+    """The posted code, with its keys removed and the line ends that it had in the editor."""
+    loop = request.form.get("loop", type=int) or request.form.get("chosen_loop", type=int)
+    return Submission(code=redact(re.sub(r"\r\n?", "\n", request.form.get("code", ""))), loop=loop)
+
+
+def grade_request(submission: Submission) -> Report:
+    """Grade under the ticket with which the page asks for its place in the queue. Raises `grading.Busy`."""
+    ticket = request.form.get("ticket", "")[:64] or None
+    return grading.grade(submission, client=request.remote_addr or "", ticket=ticket)

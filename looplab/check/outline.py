@@ -1,0 +1,101 @@
+"""Arranges a report for reading: a headline, one card per cause, and what changed since the last check."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from checker.report import Check, Finding, Report
+from looplab.check.messages import Message, Tags, compare
+from looplab.check.replay import Branch, Replay, branches
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A finding, with whatever the report holds that shows it happening."""
+
+    finding: Finding
+    replay: Replay | None
+    correction: tuple[list[Message], list[Message]] | None
+    twins: tuple[Branch, Branch] | None
+
+
+@dataclass(frozen=True)
+class Changes:
+    score_before: int
+    fixed: list[str]
+    new: list[str]
+    not_judged: list[str]
+    """Found last time, and this time blocked by something else: neither fixed nor still there."""
+
+
+class Outline:
+    def __init__(self, report: Report, code: str) -> None:
+        self.report = report
+        # Not splitlines(): Python does not count a form feed or U+2028 as the end of a line.
+        self._lines = code.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+    def source_line(self, number: int | None) -> str:
+        return self._lines[number - 1].strip()[:200] if number and 0 < number <= len(self._lines) else ""
+
+    @cached_property
+    def replays(self) -> dict[str, Replay]:
+        return {run.scenario: Replay(run) for run in self.report.runs}
+
+    @cached_property
+    def causes(self) -> list[list[Finding]]:
+        """Findings grouped by cause, worst first."""
+        groups: dict[int, list[Finding]] = {}
+        for finding in self.report.findings:
+            groups.setdefault(finding.cause, []).append(finding)
+        return list(groups.values())
+
+    def evidence(self, finding: Finding) -> Evidence:
+        replay, twin = self.replays.get(finding.scenario), self.replays.get(finding.twin or "")
+        correction = compare(finding.correction, replay.tags if replay else Tags()) if finding.correction else None
+        return Evidence(finding, replay, correction, branches(twin, replay, finding) if twin and replay else None)
+
+    def checks(self, status: str) -> list[Check]:
+        return [check for check in self.report.checks if check.status == status]
+
+    @property
+    def headline(self) -> str:
+        if self.report.verdict == "not-graded":
+            return "The checker could not run" if self.report.checker_fault else "Not graded"
+        return "This loop passes" if self.report.verdict == "pass" else "This loop does not pass yet"
+
+    @property
+    def tally(self) -> str:
+        """Such as "1 error, 2 warnings", counting each cause once."""
+        counts = Counter(findings[0].severity for findings in self.causes)
+        return ", ".join(plural(count, severity) for severity, count in counts.items()) or "No findings"
+
+    @property
+    def memo(self) -> str:
+        """What the next check needs to know of this one. It travels in the form, so nothing is stored."""
+        return " ".join([str(self.report.score), *dict.fromkeys(finding.rule for finding in self.report.findings)])
+
+    def changes_since(self, memo: str) -> Changes | None:
+        score, *before = memo[:2000].split(" ")
+        if self.report.score is None or not score.isdecimal():
+            return None
+        now = dict.fromkeys(finding.rule for finding in self.report.findings)
+        blocked = {check.rule for check in self.checks("not-judged")}
+        gone = [rule for rule in before if rule not in now]
+        return Changes(
+            int(score),
+            fixed=[rule for rule in gone if rule not in blocked],
+            new=[rule for rule in now if rule not in before],
+            not_judged=[rule for rule in gone if rule in blocked],
+        )
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def code_spans(text: str) -> list[tuple[str, bool]]:
+    """Split a report's sentence at its backticks, into (text, whether it is code). An unpaired one stays text."""
+    parts = text.split("`")
+    if len(parts) % 2 == 0:
+        parts[-2:] = ["`".join(parts[-2:])]
+    return [(part, bool(at % 2)) for at, part in enumerate(parts)]

@@ -1,0 +1,135 @@
+"""Turns a run into the steps of a sequence diagram. The page and the terminal draw the same steps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, Literal
+
+from checker.report import Exchange, Finding, FunctionCall, Run
+from looplab.check.messages import Block, Message, Tags, as_items, one_line, read_blocks, read_message
+
+MAX_MESSAGES = 12
+MAX_STEPS_AFTER_DIFFERENCE = 4
+
+Kind = Literal["request", "reply", "rejection", "tool", "gap", "ending"]
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: Kind
+    title: str
+    exchange: int | None = None
+    line: int | None = None
+    body: dict[str, Any] | None = None
+    earlier: int = 0
+    """How many messages of a request come before `messages`."""
+    messages: tuple[Message, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    stop_reason: str = ""
+    call: FunctionCall | None = None
+    tag: str = ""
+    helpers: tuple[FunctionCall, ...] = ()
+    """The loop's other functions that ran after a reply."""
+
+
+class Replay:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.tags = Tags()
+        self.steps = list(self._steps())
+
+    def _steps(self) -> Iterator[Step]:
+        previous = 0
+        for exchange in self.run.exchanges:
+            if left_out := exchange.number - previous - 1:
+                yield Step("gap", f"{left_out} more {'request' if left_out == 1 else 'requests'}, not shown")
+            if left_out or not previous:
+                self.tags.issue_echoed(as_items(exchange.request.get("messages")))
+            yield self._request(exchange)
+            yield self._reply(exchange)
+            yield from (self._tool(exchange, call) for call in exchange.calls if call.answers)
+            previous = exchange.number
+        yield Step("ending", self.run.summary, line=getattr(self.run, "line", None))
+
+    def _request(self, exchange: Exchange) -> Step:
+        sent = as_items(exchange.request.get("messages"))
+        shown = list(zip_longest(sent, exchange.message_lines[: len(sent)]))[-MAX_MESSAGES:]
+        return Step(
+            "request",
+            f"Request {exchange.number}",
+            exchange.number,
+            exchange.line,
+            exchange.request,
+            earlier=exchange.earlier_messages + len(sent) - len(shown),
+            messages=tuple(read_message(message, self.tags, line) for message, line in shown),
+        )
+
+    def _reply(self, exchange: Exchange) -> Step:
+        reply, number, line = exchange.reply, exchange.number, exchange.decided_at or exchange.line
+        if exchange.status >= 400:
+            error = Block("error", _error_text(reply), failed=True)
+            return Step("rejection", f"HTTP {exchange.status}", number, line, reply, blocks=(error,))
+        self.tags.issue(reply.get("content"))
+        return Step(
+            "reply",
+            f"Reply {number}",
+            number,
+            line,
+            reply,
+            blocks=read_blocks(reply.get("content"), self.tags),
+            stop_reason=one_line(reply.get("stop_reason") or reply.get("subtype") or ""),
+            helpers=tuple(call for call in exchange.calls if not call.answers),
+        )
+
+    def _tool(self, exchange: Exchange, call: FunctionCall) -> Step:
+        title = one_line(f"{call.function}({call.arguments})")
+        return Step("tool", title, exchange.number, call.line, call=call, tag=self.tags.of(call.answers))
+
+    def position(self, kind: Kind, exchange: int | None) -> int | None:
+        return next((at for at, step in enumerate(self.steps) if (step.kind, step.exchange) == (kind, exchange)), None)
+
+    def where(self, finding: Finding) -> int:
+        """The step at which a finding shows: a faulty or rejected request, a mishandled reply, or else the end."""
+        rejected = self.position("rejection", finding.exchange) is not None
+        at = self.position("request" if finding.correction or rejected else "reply", finding.exchange)
+        return len(self.steps) - 1 if at is None else at
+
+
+def _error_text(body: dict[str, Any]) -> str:
+    match body:
+        case {"error": {"message": str(message)}}:
+            return one_line(message, 400)
+        case _:
+            return one_line(body)
+
+
+@dataclass(frozen=True)
+class Branch:
+    """One of two twin runs, from the reply in which they differ."""
+
+    run: Run
+    reply: Step
+    then: list[Step]
+    marked_blocks: frozenset[Block]
+    marked_stop: bool
+
+
+def branches(twin: Replay, faulty: Replay, finding: Finding) -> tuple[Branch, Branch] | None:
+    """Part two runs at the finding's reply if they differ there, or else at their first reply that differs."""
+    for number in (finding.exchange, *(exchange.number for exchange in faulty.run.exchanges)):
+        left, right = twin.position("reply", number), faulty.position("reply", number)
+        if left is not None and right is not None and _gist(twin.steps[left]) != _gist(faulty.steps[right]):
+            return _branch(twin, left, faulty.steps[right]), _branch(faulty, right, twin.steps[left])
+    return None
+
+
+def _gist(reply: Step) -> tuple[str, tuple[Block, ...]]:
+    return reply.stop_reason, reply.blocks
+
+
+def _branch(replay: Replay, at: int, other: Step) -> Branch:
+    reply, *then, ending = replay.steps[at:]
+    if len(then) > MAX_STEPS_AFTER_DIFFERENCE + 1:
+        then[MAX_STEPS_AFTER_DIFFERENCE:] = [Step("gap", "More steps, not shown")]
+    marked_blocks = frozenset(reply.blocks) - frozenset(other.blocks)
+    return Branch(replay.run, reply, [*then, ending], marked_blocks, reply.stop_reason != other.stop_reason)

@@ -1,0 +1,70 @@
+"""Finds and reads the files that people bring: Python source, text copied from a chat, and notebooks."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path
+
+MAX_FILE_BYTES = 50 * 1024 * 1024
+"""Far above the limit on code, because most of a notebook is its saved output."""
+
+SUFFIXES = (".py", ".ipynb", ".txt")
+_CLUTTER = re.compile(r"\..*|__pycache__|__MACOSX|__init__\.py|node_modules|requirements.*\.txt")
+
+
+class Unreadable(Exception):
+    """Its text is a sentence that says what to change."""
+
+
+@dataclass(frozen=True)
+class Source:
+    code: str
+    cells: tuple[tuple[int, int], ...] = ()
+    """For a notebook: each code cell's number, and the line of `code` at which it starts."""
+
+    def place(self, line: int) -> str:
+        for cell, start in reversed(self.cells):
+            if line >= start:
+                return f"cell {cell}, line {line - start + 1}"
+        return f"line {line}"
+
+
+def read_source(name: str, data: bytes) -> Source:
+    if len(data) > MAX_FILE_BYTES:
+        raise Unreadable(f"The file is over {MAX_FILE_BYTES // 2**20} MB. Check only the code that holds the loop.")
+    if name.lower().endswith(".ipynb"):
+        return _read_notebook(data)
+    try:
+        return Source(decode_source(data))
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        raise Unreadable(f"Python cannot read this file's encoding ({error}). Save it as UTF-8.") from error
+
+
+def _read_notebook(data: bytes) -> Source:
+    try:
+        cells = enumerate(json.loads(data)["cells"], 1)
+        texts = {number: "".join(cell["source"]) for number, cell in cells if cell["cell_type"] == "code"}
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise Unreadable("This is not a Jupyter notebook in format 4. Open it in Jupyter and save it again.") from error
+    starts, lines = [], list[str]()
+    for number, text in texts.items():
+        starts.append((number, len(lines) + 1))
+        lines += [*text.replace("\r\n", "\n").removesuffix("\n").split("\n"), ""]
+    return Source("\n".join(lines), tuple(starts))
+
+
+def find_submissions(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files below a folder that can be graded, and the others. Hidden files and installed packages are neither."""
+    found: list[Path] = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if _is_wanted(name) and not Path(parent, name, "pyvenv.cfg").exists()]
+        found += [Path(parent, name) for name in files if _is_wanted(name)]
+    found.sort()
+    gradable = {path for path in found if path.suffix.lower() in SUFFIXES and path.is_file()}
+    return [path for path in found if path in gradable], [path for path in found if path not in gradable]
+
+
+def _is_wanted(name: str) -> bool:
+    return not _CLUTTER.fullmatch(name)

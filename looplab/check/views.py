@@ -1,0 +1,129 @@
+"""/check and its JSON twin. Neither stores anything."""
+
+from flask import Blueprint, Response, abort, render_template, request
+from flask.blueprints import BlueprintSetupState
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+from pydantic import BaseModel, Field, ValidationError
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from checker import redaction
+from checker.catalog import catalog
+from checker.report import MAX_CODE_BYTES, Report, Submission
+from looplab import grading
+from looplab.check.forms import grade_request, pasted_submission
+from looplab.check.messages import pretty_json
+from looplab.check.outline import Outline, code_spans, plural
+from looplab.check.sources import MAX_FILE_BYTES, Unreadable, read_source
+from looplab.security import csrf
+
+blueprint = Blueprint("check", __name__)
+
+CORRECT = "correct"
+SAMPLES = {
+    "split-results": "Split results",
+    "stops-on-text": "Stops on “done”",
+    "wrong-tool-use-id": "Wrong id",
+    "truncation-as-success": "Cut-off answer",
+    "no-cap": "No cap",
+    CORRECT: "A correct loop",
+}
+"""Each but the last is the wrong loop of the rule with that id."""
+
+TOO_LARGE = f"The paste is over {MAX_CODE_BYTES // 1024} KB. Keep the loop and its tools, and leave out the rest."
+
+
+class ApiRequest(BaseModel):
+    code: str
+    loop: int | None = Field(default=None, ge=1, lt=2**31, strict=True)
+
+
+@blueprint.record_once
+def _set_up_templates(state: BlueprintSetupState) -> None:
+    state.app.jinja_env.filters.update(ticks=ticks, pretty_json=pretty_json, plural=plural)
+    state.app.jinja_env.globals.update(
+        outline_of=Outline, key_pattern=(getattr(redaction, "KEY", None) or redaction._KEY).pattern
+    )
+
+
+def ticks(text: str) -> Markup:
+    """A report's sentence as HTML. Unlike Markdown, it reads nothing into pasted text but backticks."""
+    return Markup().join(Markup("<code>%s</code>") % part if is_code else part for part, is_code in code_spans(text))
+
+
+@blueprint.get("/check")
+def index() -> ResponseReturnValue:
+    code = _example()
+    return _graded_page(Submission(code=code)) if code else _page("")
+
+
+@blueprint.post("/check")
+def submit() -> ResponseReturnValue:
+    return _graded_page(pasted_submission())
+
+
+def _example() -> str:
+    if request.args.get("sample") == CORRECT:
+        return catalog()["split-results"].right
+    if not (rule_id := request.args.get("sample") or request.args.get("rule")):
+        return ""
+    rule = catalog().get(rule_id) or abort(404, "There is no such sample.")
+    return rule.right if request.args.get("example") == "right" else rule.wrong
+
+
+def _graded_page(submission: Submission) -> ResponseReturnValue:
+    try:
+        return _page(submission.code, report=grade_request(submission))
+    except grading.Busy as busy:
+        return _page(submission.code, busy=str(busy)), 503, {"Retry-After": str(busy.retry_after)}
+
+
+def _page(code: str, **result: object) -> str:
+    return render_template("check/index.html", code=code, samples=SAMPLES, **result)
+
+
+@blueprint.get("/check/queue")
+def queue() -> ResponseReturnValue:
+    return {"position": grading.position(request.args.get("ticket", "")[:64])}
+
+
+@blueprint.post("/check/read")
+@csrf.exempt  # type: ignore[untyped-decorator]
+def read_file() -> ResponseReturnValue:
+    """Turn a dropped file into the editor's text, exactly as `looplab check` reads it."""
+    request.max_content_length = MAX_FILE_BYTES
+    try:
+        code = read_source(request.args.get("name", ""), request.get_data()).code
+    except Unreadable as problem:
+        return Response(str(problem), 400, mimetype="text/plain")
+    if len(code) > MAX_CODE_BYTES:
+        raise RequestEntityTooLarge
+    return Response(code.encode(errors="replace"), mimetype="text/plain", headers={"Cache-Control": "no-store"})
+
+
+@blueprint.post("/api/check")
+@csrf.exempt  # type: ignore[untyped-decorator]
+def api() -> ResponseReturnValue:
+    if not request.is_json:
+        abort(415, 'Send {"code": "..."} with the header Content-Type: application/json.')
+    try:
+        asked = ApiRequest.model_validate_json(request.get_data())
+    except ValidationError as error:
+        problems = "; ".join(f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in error.errors())
+        abort(400, f'{problems}. Send {{"code": "..."}}, and optionally "loop": a line number.')
+    try:
+        return _json(grade_request(Submission(code=redaction.redact(asked.code), loop=asked.loop)))
+    except grading.Busy as busy:
+        return {"error": str(busy)}, 503, {"Retry-After": str(busy.retry_after)}
+
+
+def _json(report: Report) -> Response:
+    return Response(report.model_dump_json(), mimetype="application/json")
+
+
+@blueprint.errorhandler(RequestEntityTooLarge)
+def too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
+    """A body too large even to read gets the same kind of answer as a paste just over the limit."""
+    if request.endpoint == "check.api":
+        return _json(Report(verdict="not-graded", reason=TOO_LARGE)), 413
+    return Response(TOO_LARGE, 413, mimetype="text/plain")

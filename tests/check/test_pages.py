@@ -1,0 +1,120 @@
+import pytest
+from bs4 import BeautifulSoup
+
+from checker.report import MAX_CODE_BYTES, Report
+from looplab import grading
+from looplab.check.views import CORRECT, SAMPLES
+
+KEY = "sk-ant-api03-" + "aB3_" * 10
+
+
+def parse(response):
+    return BeautifulSoup(response.text, "html.parser")
+
+
+def post(client, code, **fields):
+    return parse(client.post("/check", data={"code": code, **fields}))
+
+
+def code_in(page):
+    return page.textarea.text.removeprefix("\n")
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_a_sample_shows_its_result_in_one_click(client, sample):
+    page = parse(client.get(f"/check?sample={sample}"))
+    first = page.select_one(".finding")
+    assert (first["data-rule"] if first else CORRECT) == sample
+    assert page.select_one(".report")["data-verdict"] != "not-graded"
+
+
+def test_the_page_and_the_api_give_the_same_report(client, loop_text):
+    code = loop_text("function__split")
+    report = client.post("/api/check", json={"code": code}).json
+    page = post(client, code.replace("\n", "\r\n"))
+    card = page.select_one(".finding")
+    assert (card["data-rule"], int(card["data-line"])) == ("split-results", report["findings"][0]["line"])
+    assert page.select_one(".score").text.split() == ["Score", str(report["score"]), "of", "100"]
+    assert {link["href"] for link in card.select("a")} == {"/rules/split-results", "/learn/parallel-calls"}
+    assert len(page.select(".run")) == len(report["runs"])
+
+
+def test_findings_with_one_cause_share_a_card_and_show_their_twins(client, loop_text):
+    (card,) = post(client, loop_text("function__anything_else_is_done")).select(".finding.warn")
+    assert len(card.select("[data-rule]")) == 2
+    marked = [stop.text for stop in card.select_one(".twins").select(".stop.marked")]
+    assert marked == ["stop_reason: end_turn", "stop_reason: max_tokens"]
+
+
+def test_what_was_fixed_is_remembered_across_a_paste_that_could_not_be_graded(client, loop_text):
+    previous = ""
+    for name in ("function__split", "syntax_error", "function__no_flag"):
+        page = post(client, loop_text(name), previous=previous)
+        previous = page.select_one("[name=previous]")["value"]
+    changes = [item.text for item in page.select(".changes li")]
+    assert changes[:2] == ["Fixed split-results", "New tool-error-unflagged"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["", "\n\ndef broken(:\n", "const client = new Anthropic();", "print('hello')", "#" * (MAX_CODE_BYTES + 1)],
+    ids=["empty", "syntax", "another language", "no API", "too long"],
+)
+def test_bad_input_gets_a_reason_and_stays_in_the_editor(client, code):
+    page = post(client, code)
+    assert page.select_one(".verdict h2").text == "Not graded"
+    assert page.select_one(".verdict p").text
+    assert code_in(page) == code
+
+
+def test_a_key_reaches_neither_the_checker_nor_the_page(client, monkeypatch):
+    seen = []
+    monkeypatch.setattr(grading, "grade", lambda paste, **_: seen.append(paste.code) or Report(verdict="not-graded"))
+    code = f'key = "{KEY}"'
+    assert KEY not in client.post("/check", data={"code": code}).text
+    client.post("/api/check", json={"code": code})
+    assert seen == ['key = "sk-ant-REDACTED"'] * 2
+
+
+def test_a_busy_checker_keeps_the_paste_and_says_when_to_return(client, busy_once):
+    response = client.post("/check", data={"code": "mine"})
+    assert (response.status_code, response.headers["Retry-After"], code_in(parse(response))) == (503, "1", "mine")
+
+
+def test_the_busy_api_says_when_to_return(client, busy_once):
+    response = client.post("/api/check", json={"code": "mine"})
+    assert (response.status_code, response.headers["Retry-After"]) == (503, "1")
+    assert response.json["error"]
+
+
+def test_the_api_needs_no_cookie_and_sets_none(app, loop_text):
+    app.config["WTF_CSRF_ENABLED"] = True
+    response = app.test_client().post("/api/check", json={"code": loop_text("function")})
+    assert (response.json["verdict"], response.json["score"]) == ("pass", 100)
+    assert "Set-Cookie" not in response.headers
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("{", "Invalid JSON"),
+        ("[]", "object"),
+        ("{}", "code"),
+        ('{"code": 1}', "string"),
+        ('{"code": "", "loop": 0}', "loop"),
+    ],
+)
+def test_the_api_names_what_is_wrong_with_a_request(client, body, cause):
+    response = client.post("/api/check", data=body, content_type="application/json")
+    assert response.status_code == 400
+    assert cause in response.json["error"].partition("Send")[0]
+
+
+def test_the_api_takes_only_json(client):
+    assert client.post("/api/check", data='{"code": ""}', content_type="text/plain").status_code == 415
+
+
+def test_a_body_too_large_to_read_is_still_answered_with_a_report(client):
+    response = client.post("/api/check", json={"code": "#" * 3_000_000})
+    assert (response.status_code, response.json["verdict"]) == (413, "not-graded")
+    assert "200 KB" in response.json["reason"]
