@@ -1,0 +1,58 @@
+title: Hand the loop to the Agent SDK
+kind: build
+order: 80
+skill: agent-sdk
+summary: Set the limit, and check how the run ended.
+task: |
+  The Agent SDK runs the tools and keeps the history. Two jobs are still yours.
+
+  - Give the run a limit of turns.
+  - Return the result only if the run really succeeded. Otherwise raise an error that says how it ended.
+hints:
+  - "The limit is an option: `max_turns`."
+  - >-
+    Pick out the last message with `isinstance(message, ResultMessage)`. Its `result` is `None` unless `subtype` is
+    `"success"`.
+  - A `success` can still be a failure. Check that `is_error` is false and that `stop_reason` is `"end_turn"`.
+rules: [no-cap, result-subtype-ignored]
+starter_fails: [no-cap, answer]
+scenarios:
+  - title: A run that succeeds
+    replies:
+      - text: Only prorate and void_invoice have no tests.
+starter: |
+  import asyncio
+
+  from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, ResultMessage
+
+
+  async def review(task):
+      options = ClaudeAgentOptions(allowed_tools=["Read", "Glob", "Grep"])
+      async with ClaudeSDKClient(options=options) as agent:
+          await agent.query(task)
+          async for message in agent.receive_response():
+              pass  # The last message is a ResultMessage.
+
+
+  print(asyncio.run(review("Which functions in billing/ have no tests?")))
+solution: |
+  import asyncio
+
+  from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, ResultMessage
+
+
+  async def review(task):
+      options = ClaudeAgentOptions(allowed_tools=["Read", "Glob", "Grep"], max_turns=20)
+      async with ClaudeSDKClient(options=options) as agent:
+          await agent.query(task)
+          async for message in agent.receive_response():
+              if not isinstance(message, ResultMessage):
+                  continue
+              if message.subtype != "success":
+                  raise RuntimeError(f"Unfinished: {message.subtype}")
+              if message.is_error or message.stop_reason != "end_turn":
+                  raise RuntimeError(f"Ended badly: {message.stop_reason}")
+              return message.result
+
+
+  print(asyncio.run(review("Which functions in billing/ have no tests?")))

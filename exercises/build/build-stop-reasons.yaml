@@ -1,0 +1,141 @@
+title: Handle every other stop reason
+kind: build
+order: 60
+skill: stop-reasons
+follows: build-the-cap
+summary: Recover where you can, and never pass a failure off as an answer.
+task: |
+  Raising on anything unexpected is safe, but some stops can be recovered from. Give each its own branch.
+
+  | `stop_reason` | What to do |
+  |---|---|
+  | `max_tokens` | Drop the reply and ask again with a higher limit. Give up at some point. |
+  | `pause_turn` | Send the turn back as it is. |
+  | `schema_enforcement_failed` | Drop the reply and ask again, once. |
+  | `refusal` | Do not ask again. Tell the caller. |
+  | anything else | Raise, as before. |
+hints:
+  - Decide first and append afterwards. A cut-off call in the history would need a result, and must not be run.
+  - Keep `max_tokens` in a variable and double it, up to a ceiling such as 8192.
+  - >-
+    For `pause_turn`, append the assistant turn and no user message. For the single retry, keep a flag outside the
+    loop.
+rules: [truncation-as-success, refusal-as-success, other-stop-as-success, spins-on-stop, runs-cut-off-call, pause-turn-dropped]
+starter_fails: [answer]
+scenarios:
+  - title: A call is cut off, then sent whole
+    replies:
+      - calls:
+          - {tool: get_order, input: {order_id: A-1042}, cut_off: true}
+        stop_reason: max_tokens
+      - calls:
+          - {tool: get_order, input: {order_id: A-1042}}
+      - text: Order A-1042 was delivered.
+    expect:
+      raises_max_tokens: true
+  - title: A paused turn
+    replies:
+      - text: I am still searching.
+        stop_reason: pause_turn
+      - text: The maker has announced no recall.
+  - title: A reply misses its schema once
+    replies:
+      - stop_reason: schema_enforcement_failed
+      - calls:
+          - {tool: get_order, input: {order_id: A-2077}}
+      - text: Order A-2077 is in transit.
+  - title: A refusal
+    replies:
+      - stop_reason: refusal
+    expect:
+      max_requests: 1
+solution: |
+  import json
+  import logging
+
+  import anthropic
+
+  logging.basicConfig(level=logging.INFO)
+  client = anthropic.Anthropic()
+  MAX_ITERATIONS = 10
+
+  ORDERS = {
+      "A-1042": {"status": "delivered", "category": "electronics"},
+      "A-2077": {"status": "in transit", "category": "books"},
+  }
+
+
+  def get_order(order_id):
+      if order_id not in ORDERS:
+          raise ValueError(f"There is no order {order_id}. Ids look like A-1042.")
+      return ORDERS[order_id]
+
+
+  def get_refund_policy(category):
+      return {"category": category, "return_days": 14 if category == "electronics" else 30}
+
+
+  HANDLERS = {"get_order": get_order, "get_refund_policy": get_refund_policy}
+  TOOLS = [
+      {
+          "name": "get_order",
+          "description": "Look up an order by its id.",
+          "input_schema": {
+              "type": "object",
+              "properties": {"order_id": {"type": "string"}},
+              "required": ["order_id"],
+          },
+      },
+      {
+          "name": "get_refund_policy",
+          "description": "Get the refund policy for a product category.",
+          "input_schema": {
+              "type": "object",
+              "properties": {"category": {"type": "string"}},
+              "required": ["category"],
+          },
+      },
+  ]
+
+
+  def run_tool(call):
+      result = {"type": "tool_result", "tool_use_id": call.id}
+      try:
+          result["content"] = json.dumps(HANDLERS[call.name](**call.input))
+      except Exception as error:
+          result["content"] = f"{call.name} failed: {error!r}"
+          result["is_error"] = True
+      return result
+
+
+  def run_agent(question):
+      messages = [{"role": "user", "content": question}]
+      max_tokens = 1024
+      retried_schema = False
+      for _ in range(MAX_ITERATIONS):
+          response = client.messages.create(
+              model="claude-sonnet-5", max_tokens=max_tokens, tools=TOOLS, messages=messages
+          )
+          logging.info("stop_reason: %s", response.stop_reason)
+          turn = {"role": "assistant", "content": response.content}
+          if response.stop_reason == "end_turn":
+              return "".join(block.text for block in response.content if block.type == "text")
+          if response.stop_reason == "tool_use":
+              calls = [block for block in response.content if block.type == "tool_use"]
+              messages += [turn, {"role": "user", "content": [run_tool(call) for call in calls]}]
+          elif response.stop_reason == "pause_turn":
+              messages.append(turn)
+          elif response.stop_reason == "max_tokens" and max_tokens < 8192:
+              max_tokens *= 2
+          elif response.stop_reason == "schema_enforcement_failed" and not retried_schema:
+              retried_schema = True
+          elif response.stop_reason == "refusal":
+              logging.warning("Refused: %s", response.stop_details)
+              return "I can't help with that here, so I have passed it to a colleague."
+          else:
+              raise RuntimeError(f"Stopped early: {response.stop_reason}")
+      logging.warning("Reached the cap of %d iterations with no answer", MAX_ITERATIONS)
+      return "Sorry, I could not finish this request."
+
+
+  print(run_agent("Can I still return order A-1042?"))

@@ -1,0 +1,96 @@
+title: Two tools in one reply
+kind: build
+order: 30
+skill: parallel-calls
+follows: build-stop-reason
+summary: Add a second tool, and answer both calls in one message.
+task: |
+  To say whether an order can be returned, Claude needs the order **and** the policy. It may ask for both at once.
+
+  - Write a function `get_refund_policy(category)` that returns a policy of your choice, such as a number of days.
+  - Declare it in `TOOLS`, with one required string, `category`.
+  - Run whichever tool each call names, and send all the results of a reply in one user message.
+hints:
+  - Claude learns of a tool from `TOOLS`. Your loop learns which one Claude wants from the call's `name`.
+  - "A dictionary from names to functions keeps the two in step: `HANDLERS[call.name](**call.input)`."
+  - Build the whole list of results first, and append one user message after it.
+rules: [split-results, missing-result, wrong-tool-run]
+starter_fails: [declares-tools]
+scenarios:
+  - title: Both tools in one reply
+    replies:
+      - text: I'll check the order and the policy.
+        calls:
+          - {tool: get_order, input: {order_id: A-1042}}
+          - {tool: get_refund_policy, input: {category: electronics}}
+      - text: Yes. It was delivered, and electronics can be returned.
+    expect:
+      declares_tools: true
+solution: |
+  import json
+  import logging
+
+  import anthropic
+
+  logging.basicConfig(level=logging.INFO)
+  client = anthropic.Anthropic()
+
+  ORDERS = {
+      "A-1042": {"status": "delivered", "category": "electronics"},
+      "A-2077": {"status": "in transit", "category": "books"},
+  }
+
+
+  def get_order(order_id):
+      return ORDERS.get(order_id, {})
+
+
+  def get_refund_policy(category):
+      return {"category": category, "return_days": 14 if category == "electronics" else 30}
+
+
+  HANDLERS = {"get_order": get_order, "get_refund_policy": get_refund_policy}
+  TOOLS = [
+      {
+          "name": "get_order",
+          "description": "Look up an order by its id.",
+          "input_schema": {
+              "type": "object",
+              "properties": {"order_id": {"type": "string"}},
+              "required": ["order_id"],
+          },
+      },
+      {
+          "name": "get_refund_policy",
+          "description": "Get the refund policy for a product category.",
+          "input_schema": {
+              "type": "object",
+              "properties": {"category": {"type": "string"}},
+              "required": ["category"],
+          },
+      },
+  ]
+
+
+  def run_tool(call):
+      output = HANDLERS[call.name](**call.input)
+      return {"type": "tool_result", "tool_use_id": call.id, "content": json.dumps(output)}
+
+
+  def run_agent(question):
+      messages = [{"role": "user", "content": question}]
+      while True:
+          response = client.messages.create(
+              model="claude-sonnet-5", max_tokens=1024, tools=TOOLS, messages=messages
+          )
+          logging.info("stop_reason: %s", response.stop_reason)
+          if response.stop_reason == "end_turn":
+              return "".join(block.text for block in response.content if block.type == "text")
+          if response.stop_reason != "tool_use":
+              raise RuntimeError(f"Stopped early: {response.stop_reason}")
+          calls = [block for block in response.content if block.type == "tool_use"]
+          messages.append({"role": "assistant", "content": response.content})
+          messages.append({"role": "user", "content": [run_tool(call) for call in calls]})
+
+
+  print(run_agent("Can I still return order A-1042?"))

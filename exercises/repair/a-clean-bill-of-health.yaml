@@ -1,0 +1,55 @@
+title: A clean bill of health
+kind: repair
+order: 240
+skill: agent-sdk
+summary: An audit finds nothing in the largest repositories.
+task: |
+  This Agent SDK audit finds passwords in small repositories. For the largest ones it always prints "Nothing found",
+  which is not true. Make it report only what it knows.
+hints:
+  - What is `result` when the run reaches `max_turns` or its budget?
+  - Check `subtype` and `is_error` before you use `result`, and raise if the run did not succeed.
+rules: [result-subtype-ignored]
+starter_fails: [result-subtype-ignored]
+scenarios:
+  - title: A run that succeeds
+    replies:
+      - text: There is one password, in services/mail/settings.py.
+starter: |
+  import asyncio
+
+  from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, ResultMessage
+
+  OPTIONS = ClaudeAgentOptions(allowed_tools=["Read", "Grep"], max_turns=12, max_budget_usd=0.5)
+
+
+  async def audit(folder):
+      async with ClaudeSDKClient(options=OPTIONS) as agent:
+          await agent.query(f"List any hard-coded passwords under {folder}.")
+          async for message in agent.receive_response():
+              if isinstance(message, ResultMessage):
+                  return message.result or "Nothing found."
+
+
+  print(asyncio.run(audit("services/")))
+solution: |
+  import asyncio
+
+  from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, ResultMessage
+
+  OPTIONS = ClaudeAgentOptions(allowed_tools=["Read", "Grep"], max_turns=12, max_budget_usd=0.5)
+
+
+  async def audit(folder):
+      async with ClaudeSDKClient(options=OPTIONS) as agent:
+          await agent.query(f"List any hard-coded passwords under {folder}.")
+          async for message in agent.receive_response():
+              if isinstance(message, ResultMessage):
+                  if message.subtype != "success" or message.is_error:
+                      raise RuntimeError(f"Unfinished: {message.subtype}")
+                  if message.stop_reason != "end_turn":
+                      raise RuntimeError(f"Ended badly: {message.stop_reason}")
+                  return message.result or "Nothing found."
+
+
+  print(asyncio.run(audit("services/")))

@@ -1,0 +1,1 @@
+"""Exercises: build a loop in steps, or repair one."""

@@ -1,0 +1,77 @@
+"""Whether a report meets an exercise's requirements."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from checker.catalog import catalog
+from checker.report import Report
+from looplab.exercises.checks import checks_for
+from looplab.exercises.exercise import CHECKS, Exercise
+from looplab.exercises.played import Played
+
+NO_ERRORS = "no-errors"
+_NO_ERRORS_LABEL = "Has no errors in the checker's own scenarios"
+
+
+@dataclass(frozen=True)
+class Requirement:
+    id: str
+    label: str
+    status: Literal["passed", "failed", "not-judged"] = "not-judged"
+    detail: str = ""
+    """What went wrong, with code in backticks. It may hold pasted text."""
+    scenario: str = ""
+    """The title of the scenario in which it went wrong."""
+
+
+@dataclass(frozen=True)
+class Assessment:
+    requirements: list[Requirement]
+
+    @property
+    def passed(self) -> bool:
+        return all(requirement.status == "passed" for requirement in self.requirements)
+
+
+def assess(exercise: Exercise, report: Report) -> Assessment:
+    rules = [_rule(rule, report) for rule in exercise.rules]
+    return Assessment([*rules, *_own_checks(exercise, report), _no_errors(report)])
+
+
+def unjudged(exercise: Exercise) -> list[Requirement]:
+    """The requirements, before any code is checked."""
+    return assess(exercise, Report(verdict="not-graded")).requirements
+
+
+def _rule(rule: str, report: Report) -> Requirement:
+    label = catalog()[rule].label
+    # A rule can be reported as a note, which its check forgives. An exercise that asks for the rule does not.
+    if finding := next((finding for finding in report.findings if finding.rule == rule), None):
+        return Requirement(rule, label, "failed", f"{finding.title}.")
+    if check := next((check for check in report.checks if check.rule == rule), None):
+        return Requirement(rule, label, check.status, check.reason or "")
+    return Requirement(rule, label)
+
+
+def _no_errors(report: Report) -> Requirement:
+    if report.verdict == "not-graded":
+        return Requirement(NO_ERRORS, _NO_ERRORS_LABEL)
+    return Requirement(NO_ERRORS, _NO_ERRORS_LABEL, "passed" if report.verdict == "pass" else "failed")
+
+
+def _own_checks(exercise: Exercise, report: Report) -> Iterator[Requirement]:
+    """One requirement for each check, across every scenario that uses it. The first failure speaks for it."""
+    runs = {run.scenario: run for run in report.runs}
+    outcomes: dict[str, list[Requirement]] = {name: [] for name in CHECKS}
+    for scenario_id, trial in exercise.trials.items():
+        played = Played(trial, runs[scenario_id]) if scenario_id in runs else None
+        for name, check in checks_for(trial).items():
+            if played is None:
+                outcomes[name].append(Requirement(name, CHECKS[name]))
+            elif fault := next(check(played), None):
+                outcomes[name].append(Requirement(name, CHECKS[name], "failed", fault, trial.title))
+            else:
+                outcomes[name].append(Requirement(name, CHECKS[name], "passed"))
+    for found in filter(None, outcomes.values()):
+        yield min(found, key=lambda outcome: ("failed", "not-judged", "passed").index(outcome.status))

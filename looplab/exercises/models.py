@@ -1,0 +1,63 @@
+"""What learners submitted, and the help that they asked for."""
+
+import zlib
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from checker.report import Report
+from looplab.db import Base, utcnow
+
+SOLUTION = 0
+"""The `Reveal.hint` that stands for the model solution."""
+
+
+class ExerciseSubmission(Base):
+    __tablename__ = "exercise_submissions"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    learner_id: Mapped[int] = mapped_column(ForeignKey("learners.id", ondelete="CASCADE"), index=True)
+    exercise_id: Mapped[str]
+    passed: Mapped[bool]
+    saw_solution: Mapped[bool] = mapped_column(default=False)
+    score: Mapped[int | None]
+    created_at: Mapped[datetime] = mapped_column(default=utcnow)
+    requirements: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list, deferred=True)
+    """Each `Requirement` as it was judged, so that editing the exercise does not rewrite the past."""
+    code: Mapped[str] = mapped_column(deferred=True)
+    packed_report: Mapped[bytes] = mapped_column(deferred=True)
+
+    findings: Mapped[list["SubmissionFinding"]] = relationship(cascade="all, delete-orphan", passive_deletes=True)
+
+    @property
+    def report(self) -> Report:
+        return Report.model_validate_json(zlib.decompress(self.packed_report))
+
+    @report.setter
+    def report(self, report: Report) -> None:
+        self.packed_report = zlib.compress(report.model_dump_json().encode())
+
+
+class SubmissionFinding(Base):
+    __tablename__ = "submission_findings"
+
+    submission_id: Mapped[int] = mapped_column(
+        ForeignKey("exercise_submissions.id", ondelete="CASCADE"), primary_key=True
+    )
+    rule: Mapped[str] = mapped_column(primary_key=True)
+    severity: Mapped[str]
+    own_mistake: Mapped[bool] = mapped_column(default=True)
+    """False for a fault that came with the starter, or that a later step deals with."""
+
+
+class Reveal(Base):
+    __tablename__ = "exercise_reveals"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    learner_id: Mapped[int] = mapped_column(ForeignKey("learners.id", ondelete="CASCADE"), index=True)
+    exercise_id: Mapped[str]
+    hint: Mapped[int]
+    """From 1, or `SOLUTION`."""
+    created_at: Mapped[datetime] = mapped_column(default=utcnow)

@@ -1,0 +1,122 @@
+"""Storing submissions, and what they say about a learner or a class."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import Select, case, func, select
+
+from checker.report import Report
+from looplab.db import db, utcnow
+from looplab.exercises.assessment import Assessment
+from looplab.exercises.exercise import Exercise
+from looplab.exercises.models import SOLUTION, ExerciseSubmission, Reveal, SubmissionFinding
+
+STUCK_AFTER = 3
+_DOUBLE_CLICK = timedelta(seconds=10)
+
+LearnerIds = Collection[int] | Select[int]
+
+
+@dataclass(frozen=True)
+class Standing:
+    learner_id: int
+    exercise_id: str
+    tries: int
+    first_passed_at: datetime | None
+    last_tried_at: datetime
+
+    @property
+    def passed(self) -> bool:
+        return self.first_passed_at is not None
+
+    @property
+    def stuck(self) -> bool:
+        return not self.passed and self.tries >= STUCK_AFTER
+
+
+def standings(learner_ids: LearnerIds) -> dict[tuple[int, str], Standing]:
+    row = ExerciseSubmission
+    query = (
+        select(
+            row.learner_id,
+            row.exercise_id,
+            func.count(),
+            func.min(case((row.passed, row.created_at))),
+            func.max(row.created_at),
+        )
+        .where(row.learner_id.in_(learner_ids))
+        .group_by(row.learner_id, row.exercise_id)
+    )
+    return {(found[0], found[1]): Standing(*found) for found in db.execute(query)}
+
+
+def commonest_findings(learner_ids: LearnerIds, limit: int = 10) -> list[tuple[str, int, int]]:
+    """The learners' own mistakes: each rule, with how many learners and how many submissions broke it."""
+    learners = func.count(ExerciseSubmission.learner_id.distinct())
+    query = (
+        select(SubmissionFinding.rule, learners, func.count())
+        .join_from(SubmissionFinding, ExerciseSubmission)
+        .where(ExerciseSubmission.learner_id.in_(learner_ids), SubmissionFinding.own_mistake)
+        .group_by(SubmissionFinding.rule)
+        .order_by(learners.desc(), func.count().desc(), SubmissionFinding.rule)
+        .limit(limit)
+    )
+    return [(rule, people, submissions) for rule, people, submissions in db.execute(query)]
+
+
+def _newest_first(learner_id: int) -> Select[ExerciseSubmission]:
+    mine = select(ExerciseSubmission).where(ExerciseSubmission.learner_id == learner_id)
+    return mine.order_by(ExerciseSubmission.id.desc())
+
+
+def submissions_of(learner_id: int) -> list[ExerciseSubmission]:
+    return list(db.scalars(_newest_first(learner_id)))
+
+
+def latest_submission(learner_id: int, exercise_id: str, **columns: object) -> ExerciseSubmission | None:
+    return db.scalar(_newest_first(learner_id).filter_by(exercise_id=exercise_id, **columns).limit(1))
+
+
+def revealed(learner_id: int, exercise_id: str) -> set[int]:
+    return set(db.scalars(select(Reveal.hint).filter_by(learner_id=learner_id, exercise_id=exercise_id)))
+
+
+def reveal(learner_id: int, exercise_id: str, hint: int) -> None:
+    if hint not in revealed(learner_id, exercise_id):
+        db.add(Reveal(learner_id=learner_id, exercise_id=exercise_id, hint=hint))
+
+
+def record_submission(learner_id: int, exercise: Exercise, code: str, report: Report, assessment: Assessment) -> None:
+    """The same code a moment later, as from a double click, is not another try."""
+    requirements = [asdict(requirement) for requirement in assessment.requirements]
+    last = latest_submission(learner_id, exercise.id)
+    if last and utcnow() - last.created_at < _DOUBLE_CLICK and (last.code, last.requirements) == (code, requirements):
+        return
+    db.add(
+        ExerciseSubmission(
+            learner_id=learner_id,
+            exercise_id=exercise.id,
+            passed=assessment.passed,
+            saw_solution=SOLUTION in revealed(learner_id, exercise.id),
+            score=report.score,
+            requirements=requirements,
+            code=code,
+            report=report,
+            findings=_findings(exercise, report),
+        )
+    )
+
+
+def _findings(exercise: Exercise, report: Report) -> list[SubmissionFinding]:
+    severities = {finding.rule: finding.severity for finding in report.findings if finding.severity != "note"}
+    return [
+        SubmissionFinding(rule=rule, severity=severity, own_mistake=_is_own_mistake(exercise, rule, severity))
+        for rule, severity in severities.items()
+    ]
+
+
+def _is_own_mistake(exercise: Exercise, rule: str, severity: str) -> bool:
+    """A step of a build is unfinished on purpose, so the warnings that it does not ask about are nobody's mistake."""
+    asked_about = exercise.kind == "repair" or severity == "error" or rule in exercise.rules
+    return asked_about and rule not in exercise.fixes

@@ -1,0 +1,100 @@
+"""/exercises: the list, and the page on which one is worked."""
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from checker.report import MAX_CODE_BYTES, Report
+from looplab import grading
+from looplab.check.forms import grade_request, pasted_submission
+from looplab.db import db
+from looplab.exercises import records
+from looplab.exercises.assessment import assess, unjudged
+from looplab.exercises.exercise import Exercise
+from looplab.exercises.library import exercises
+from looplab.exercises.models import SOLUTION
+from looplab.exercises.overview import Overview, download
+from looplab.exercises.work import Work
+from looplab.learners.hooks import download_section, progress_section
+from looplab.learners.identity import current_learner, ensure_learner
+from looplab.learners.models import Learner
+
+blueprint = Blueprint("exercises", __name__, url_prefix="/exercises")
+download_section("exercises")(download)
+
+
+@progress_section
+def _progress(learner: Learner | None) -> str:
+    return render_template("exercises/progress.html", overview=Overview.of(learner))
+
+
+def _work(exercise_id: str) -> Work:
+    if exercise_id not in exercises():
+        abort(404, "There is no such exercise. It may have been renamed or removed.")
+    return Work(exercises()[exercise_id], current_learner())
+
+
+def _page(exercise: Exercise, code: str | None, **more: object) -> str:
+    work = _work(exercise.id)
+    context = {"requirements": unjudged(exercise), "report": None, "passed": False} | more
+    overview = Overview.of(work.learner)
+    return render_template("exercises/show.html", exercise=exercise, work=work, code=code, overview=overview, **context)
+
+
+def _stored_page(work: Work, code: str | None, **more: object) -> str:
+    """The page, with the last report if it is about this code."""
+    if (last := work.latest) and last.code == code:
+        more |= {"requirements": last.requirements, "report": last.report, "passed": last.passed}
+    return _page(work.exercise, code, **more)
+
+
+@blueprint.get("")
+def index() -> str:
+    return render_template("exercises/index.html", overview=Overview.of(current_learner()))
+
+
+@blueprint.get("/<exercise_id>")
+def show(exercise_id: str) -> str:
+    work = _work(exercise_id)
+    if "restart" in request.args and work.starter:
+        return _page(work.exercise, work.starter)
+    return _stored_page(work, work.code, restore=True)
+
+
+@blueprint.post("/<exercise_id>")
+def submit(exercise_id: str) -> str | tuple[str, int, dict[str, str]]:
+    exercise, pasted = _work(exercise_id).exercise, pasted_submission()
+    db.close()  # A whole class may wait in the queue, and none of them needs a connection there.
+    try:
+        report = grade_request(exercise.submission(pasted.code, pasted.loop))
+    except grading.Busy as busy:
+        report = Report(verdict="not-graded", reason=str(busy), checker_fault=True)
+        return _page(exercise, pasted.code, report=report), 503, {"Retry-After": str(busy.retry_after)}
+    assessment = assess(exercise, report)
+    if not report.checker_fault and _can_be_kept(pasted.code):
+        records.record_submission(ensure_learner().id, exercise, pasted.code, report, assessment)
+        db.commit()
+    return _page(exercise, pasted.code, report=report, requirements=assessment.requirements, passed=assessment.passed)
+
+
+def _can_be_kept(code: str) -> bool:
+    """An empty or oversized paste is not a try, and PostgreSQL cannot store a NUL."""
+    return bool(code.strip()) and "\0" not in code and len(code.encode()) <= MAX_CODE_BYTES
+
+
+@blueprint.post("/<exercise_id>/help/<int:hint>")
+def reveal(exercise_id: str, hint: int) -> str:
+    """Show the next hint, or the solution. The editor's form is posted here, so that unchecked edits are kept."""
+    work = _work(exercise_id)
+    if hint > min(len(work.hints) + 1, len(work.exercise.hints)):
+        abort(404, "Hints are shown one at a time, and that is not the next one.")
+    records.reveal(ensure_learner().id, exercise_id, hint)
+    db.commit()
+    return _stored_page(work, pasted_submission().code or work.code, revealed=hint)
+
+
+@blueprint.post("/<exercise_id>/skip-ahead")
+def skip_ahead(exercise_id: str) -> Response:
+    if follows := _work(exercise_id).exercise.follows:
+        records.reveal(ensure_learner().id, follows, SOLUTION)
+        db.commit()
+    return redirect(url_for(".show", exercise_id=exercise_id), 303)

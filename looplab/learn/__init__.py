@@ -1,0 +1,1 @@
+"""Lessons: one for each skill."""

@@ -1,0 +1,35 @@
+"""/learn: the lessons, and the summary to print."""
+
+from flask import Blueprint, abort, render_template
+
+from checker.catalog import catalog
+from looplab.exercises.library import exercises
+from looplab.learn.lessons import conversation, lessons, summary_panels
+from looplab.markdown import highlight_code
+
+blueprint = Blueprint("learn", __name__, url_prefix="/learn")
+blueprint.add_app_template_filter(highlight_code, "highlighted")
+
+
+@blueprint.get("")
+def index() -> str:
+    return render_template("learn/index.html", lessons=list(lessons().values()))
+
+
+@blueprint.get("/summary")
+def summary() -> str:
+    return render_template("learn/summary.html", panels=summary_panels())
+
+
+@blueprint.get("/<skill>")
+def lesson(skill: str) -> str:
+    if skill not in lessons():
+        abort(404, "There is no lesson of that name.")
+    return render_template(
+        "learn/lesson.html",
+        lesson=lessons()[skill],
+        lessons=list(lessons().values()),
+        conversation=conversation(),
+        rules=catalog(),
+        exercises=[exercise for exercise in exercises().values() if exercise.skill == skill],
+    )

@@ -1,0 +1,1 @@
+Object.assign(document.querySelector("[data-print]"), { hidden: false, onclick: () => window.print() });
