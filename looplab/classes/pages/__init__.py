@@ -1,0 +1,43 @@
+"""What the learner's pages share. Whatever belongs to a class that they are not in is simply not found."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from flask import Blueprint, abort
+
+from looplab.classes.membership import membership
+from looplab.classes.models import Assignment, Member
+from looplab.classes.schedule import Schedule, schedule_of
+from looplab.db import db
+from looplab.learners.models import Learner
+
+blueprint = Blueprint("classes", __name__)
+
+ID = "int(max=2147483647)"
+"""A URL converter for primary keys: a larger number would be an error in the database."""
+
+_NOT_A_MEMBER = (
+    "This browser is not in that class. Join with the link or code from your instructor. "
+    "If you joined on another device, carry your progress over from its Progress page."
+)
+
+
+def own_membership(class_id: int, learner: Learner | None) -> Member:
+    return membership(class_id, learner) or abort(404, _NOT_A_MEMBER)
+
+
+def own_schedule(assignment_id: int, learner: Learner | None) -> Schedule:
+    assignment = db.get(Assignment, assignment_id) or abort(404, _NOT_A_MEMBER)
+    return schedule_of(assignment, own_membership(assignment.class_id, learner))
+
+
+@blueprint.app_template_filter()
+def in_zone(moment: datetime, time_zone: str, named: bool = True) -> str:
+    local = moment.astimezone(ZoneInfo(time_zone))
+    name = f" ({time_zone.replace('_', ' ')})" if named else ""
+    return f"{local:%a} {local.day} {local:%b %Y, %H:%M}{name}"
+
+
+@blueprint.app_template_filter()
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,148 @@
+"""Working on an assignment: one question a page, each answer saved as it is given."""
+
+from flask import Response, abort, flash, make_response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from looplab.classes.answers import Item, ensure_sitting, paper, save_answer
+from looplab.classes.pages import ID, blueprint, own_schedule
+from looplab.classes.schedule import Schedule, State, may_see_key
+from looplab.classes.scores import score_of
+from looplab.db import db, utcnow
+from looplab.exercises.library import exercises
+from looplab.learners.identity import current_learner, ensure_learner
+from looplab.study.asking import BadAnswer
+from looplab.study.models import join_keys, split_keys
+
+_ASSIGNMENT = f"/assignments/<{ID}:assignment_id>"
+_CHANGED_ELSEWHERE = "You had changed this answer on another page. That newer answer was kept, and is shown here."
+
+blueprint.add_app_template_global(may_see_key)
+blueprint.add_app_template_global(State, "State")
+
+
+@blueprint.get(_ASSIGNMENT)
+def assignment(assignment_id: int) -> Response:
+    schedule = own_schedule(assignment_id, current_learner())
+    return _page(
+        "classes/assignment.html",
+        schedule,
+        score=score_of(schedule.assignment, schedule.member),
+        items=paper(schedule.assignment, schedule.member),
+        exercises=exercises(),
+    )
+
+
+@blueprint.post(f"{_ASSIGNMENT}/start")
+def start(assignment_id: int) -> ResponseReturnValue:
+    schedule = own_schedule(assignment_id, ensure_learner())
+    if schedule.state is State.NOT_STARTED:
+        ensure_sitting(schedule.assignment, schedule.member).started_at = utcnow()
+        db.commit()
+    questions = schedule.assignment.questions
+    return _go(schedule, questions[0].question_id if questions else None)
+
+
+@blueprint.get(f"{_ASSIGNMENT}/questions/<question_id>")
+def question(assignment_id: int, question_id: str) -> ResponseReturnValue:
+    schedule = own_schedule(assignment_id, current_learner())
+    items = paper(schedule.assignment, schedule.member)
+    item = _find(items, question_id)
+    if item is None or schedule.state is not State.IN_PROGRESS:
+        return _go(schedule)
+    return _page("classes/question.html", schedule, items=items, item=item, chosen=item.chosen)
+
+
+@blueprint.post(f"{_ASSIGNMENT}/questions/<question_id>")
+def answer(assignment_id: int, question_id: str) -> ResponseReturnValue:
+    learner = ensure_learner()
+    schedule = own_schedule(assignment_id, learner)
+    items = paper(schedule.assignment, schedule.member)
+    item, sent = _find(items, question_id), frozenset(request.form.getlist("choice"))
+    if item is None:
+        return _refuse(schedule, "Your instructor has taken that question out of the assignment.")
+    if schedule.state is not State.IN_PROGRESS:
+        if sent == item.chosen:
+            return _saved(schedule, sent)
+        return _refuse(schedule, f"That answer was not saved, as the assignment is not open: {schedule.state.lower()}.")
+    try:
+        chosen = item.asked.read(sent, partial=True)
+        _check_is_newest(item, chosen)
+    except BadAnswer as error:
+        return _ask_again(schedule, items, item, sent, str(error))
+    save_answer(schedule.assignment, learner, item, chosen)
+    db.commit()
+    return _saved(schedule, chosen)
+
+
+@blueprint.post(f"{_ASSIGNMENT}/hand-in")
+def hand_in(assignment_id: int) -> ResponseReturnValue:
+    schedule = own_schedule(assignment_id, ensure_learner())
+    if schedule.sitting and schedule.state is State.IN_PROGRESS:
+        schedule.sitting.handed_in_at = utcnow()
+        db.commit()
+    return _go(schedule)
+
+
+@blueprint.get(f"{_ASSIGNMENT}/answers")
+def answers(assignment_id: int) -> ResponseReturnValue:
+    schedule = own_schedule(assignment_id, current_learner())
+    if not (schedule.sitting and may_see_key(schedule)):
+        return _go(schedule)
+    schedule.sitting.saw_key = True
+    db.commit()
+    return _page("classes/answers.html", schedule, items=paper(schedule.assignment, schedule.member))
+
+
+def _find(items: list[Item], question_id: str) -> Item | None:
+    return next((item for item in items if item.question.id == question_id), None)
+
+
+def _check_is_newest(item: Item, chosen: frozenset[str]) -> None:
+    """`shown` is the answer that the page was drawn with. Merely leaving an old tab must not bring that one back."""
+    if "shown" in request.form and split_keys(request.form["shown"]) == chosen != item.chosen:
+        raise BadAnswer(_CHANGED_ELSEWHERE)
+
+
+def _is_autosave() -> bool:
+    return request.accept_mimetypes.best == "application/json"
+
+
+def _saved(schedule: Schedule, chosen: frozenset[str]) -> ResponseReturnValue:
+    return {"saved": join_keys(chosen)} if _is_autosave() else _go(schedule, request.form.get("go"))
+
+
+def _refuse(schedule: Schedule, message: str) -> ResponseReturnValue:
+    if _is_autosave():
+        abort(409, message)
+    flash(message, "bad")
+    return _go(schedule)
+
+
+def _ask_again(schedule: Schedule, items: list[Item], item: Item, sent: frozenset[str], error: str) -> Response:
+    if _is_autosave():
+        abort(409, error)
+    chosen = item.chosen if error == _CHANGED_ELSEWHERE else sent
+    page = _page("classes/question.html", schedule, items=items, item=item, chosen=chosen, error=error)
+    page.status_code = 409
+    return page
+
+
+def _go(schedule: Schedule, question_id: str | None = None) -> ResponseReturnValue:
+    if question_id:
+        return redirect(url_for(".question", assignment_id=schedule.assignment.id, question_id=question_id), 303)
+    return redirect(url_for(".assignment", assignment_id=schedule.assignment.id), 303)
+
+
+def _page(template: str, schedule: Schedule, **values: object) -> Response:
+    """Never stored, so that the back button shows the saved answer and the true time left."""
+    seconds_left = schedule.deadline and int((schedule.deadline - utcnow()).total_seconds())
+    assignment = schedule.assignment
+    html = render_template(
+        template,
+        schedule=schedule,
+        assignment=assignment,
+        classroom=assignment.classroom,
+        seconds_left=seconds_left,
+        **values,
+    )
+    return make_response(html, {"Cache-Control": "no-store"})

@@ -1,0 +1,53 @@
+"""Classes on a learner's progress page, and in their download."""
+
+from flask import render_template
+from sqlalchemy import select
+
+from looplab.classes.answers import paper
+from looplab.classes.membership import memberships
+from looplab.classes.models import Assignment, Member, QuestionReport
+from looplab.classes.schedule import may_see_key, schedule_of
+from looplab.db import db
+from looplab.learners.hooks import download_section, progress_section
+from looplab.learners.models import Learner
+
+
+@progress_section
+def classes_section(learner: Learner | None) -> str:
+    members = memberships(learner)
+    return render_template("classes/progress.html", memberships=members) if members else ""
+
+
+@download_section("classes")
+def classes_download(learner: Learner) -> object:
+    return [
+        {
+            "class": member.classroom.name,
+            "name": member.name,
+            "joined_at": member.joined_at,
+            "assignments": [_assignment_download(assignment, member) for assignment in member.classroom.assignments],
+        }
+        for member in memberships(learner)
+    ]
+
+
+@download_section("question_reports")
+def reports_download(learner: Learner) -> object:
+    reports = db.scalars(select(QuestionReport).filter_by(learner_id=learner.id))
+    return [{"question": report.question_id, "text": report.text, "sent_at": report.created_at} for report in reports]
+
+
+def _assignment_download(assignment: Assignment, member: Member) -> dict[str, object]:
+    schedule = schedule_of(assignment, member)
+    with_marks = may_see_key(schedule)
+    answers = [
+        {
+            "question": item.question.id,
+            "chosen": [option.text for option in item.asked.options if option.key in item.chosen],
+            "correct": item.attempt.correct if with_marks else None,
+            "answered_at": item.attempt.answered_at,
+        }
+        for item in paper(assignment, member)
+        if item.attempt
+    ]
+    return {"title": assignment.title, "state": schedule.state, "started_at": schedule.started_at, "answers": answers}

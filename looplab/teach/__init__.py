@@ -1,0 +1,1 @@
+"""The instructor's side: accounts, running classes, and what a class misunderstands."""

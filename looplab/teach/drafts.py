@@ -1,0 +1,84 @@
+"""An assignment as its form describes it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+
+from werkzeug.datastructures import MultiDict
+
+from looplab.bank.question import Question
+from looplab.classes.inputs import BadInput, moment_field, read_moment, read_name, read_number
+from looplab.classes.models import AssignedExercise, AssignedQuestion, Assignment, KeyRelease
+from looplab.exercises.library import exercises
+from looplab.study.asking import remember
+
+MINUTES = range(1, 7 * 24 * 60 + 1)
+
+
+@dataclass(frozen=True)
+class Draft:
+    title: str
+    due_at: datetime | None
+    limit_minutes: int | None
+    key_release: str
+    question_ids: list[str]
+    exercise_ids: list[str]
+
+    @classmethod
+    def of(cls, assignment: Assignment) -> Self:
+        return cls(
+            assignment.title,
+            assignment.due_at,
+            assignment.limit_minutes,
+            assignment.key_release,
+            [item.question_id for item in assignment.questions],
+            [item.exercise_id for item in assignment.exercises],
+        )
+
+    @classmethod
+    def read(cls, form: MultiDict[str, str], time_zone: str) -> Self:
+        due_at = read_moment(form.get("due", ""), time_zone)
+        draft = cls(
+            read_name(form.get("title", ""), "a title"),
+            due_at,
+            read_number(form.get("limit", ""), "The time limit, in minutes,", MINUTES),
+            read_key_release(form.get("key_release", KeyRelease.WITHHELD), due_at),
+            list(dict.fromkeys(form.getlist("question"))),
+            list(dict.fromkeys(form.getlist("exercise"))),
+        )
+        if not (draft.question_ids or draft.exercise_ids):
+            raise BadInput("Choose at least one question or exercise.")
+        return draft
+
+    def as_form(self, time_zone: str) -> MultiDict[str, str]:
+        form = MultiDict({"title": self.title, "due": moment_field(self.due_at, time_zone)})
+        form.update({"limit": str(self.limit_minutes or ""), "key_release": self.key_release})
+        form.setlist("question", self.question_ids)
+        form.setlist("exercise", self.exercise_ids)
+        return form
+
+    def apply(self, assignment: Assignment, available: dict[str, Question]) -> None:
+        """What the assignment already held keeps its place and its version. New items follow."""
+        before = Draft.of(assignment)
+        new_questions = [id_ for id_ in self.question_ids if id_ not in before.question_ids]
+        new_exercises = [id_ for id_ in self.exercise_ids if id_ not in before.exercise_ids]
+        if gone := (set(new_questions) - available.keys()) | (set(new_exercises) - exercises().keys()):
+            raise BadInput(f"No longer available: {', '.join(sorted(gone))}. Check the list and save again.")
+        questions = [item for item in assignment.questions if item.question_id in self.question_ids]
+        questions += [AssignedQuestion(question_id=id_, version=remember(available[id_])) for id_ in new_questions]
+        tasks = [item for item in assignment.exercises if item.exercise_id in self.exercise_ids]
+        tasks += [AssignedExercise(exercise_id=id_) for id_ in new_exercises]
+        items: list[AssignedQuestion | AssignedExercise] = [*questions, *tasks]
+        for position, item in enumerate(items):
+            item.position = position
+        assignment.questions, assignment.exercises = questions, tasks
+        assignment.title, assignment.due_at = self.title, self.due_at
+        assignment.limit_minutes, assignment.key_release = self.limit_minutes, self.key_release
+
+
+def read_key_release(typed: str, due_at: datetime | None) -> str:
+    if typed not in list(KeyRelease):
+        raise BadInput("Choose when learners see the answers.")
+    if typed == KeyRelease.AFTER_DUE and due_at is None:
+        raise BadInput("To show the answers after the due date, set a due date.")
+    return typed

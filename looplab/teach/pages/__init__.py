@@ -1,0 +1,79 @@
+"""What the instructor's pages share. Another instructor's class is simply not found."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+from urllib.parse import urlencode
+
+from flask import Blueprint, abort, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from looplab.classes.membership import lock_class
+from looplab.classes.models import Classroom, Member
+from looplab.classes.pages import ID
+from looplab.db import db
+from looplab.skills import SKILLS
+from looplab.teach.auth import current_instructor
+
+blueprint = Blueprint("teach", __name__, url_prefix="/teach")
+
+CLASS = f"/classes/<{ID}:class_id>"
+PAGE_SIZE = 300
+_EXCERPT_LENGTH = 170
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    rows: Sequence[T]
+    number: int
+    count: int
+
+    def url(self, number: int) -> str:
+        return "?" + urlencode({**request.args.to_dict(), "page": number})
+
+
+def paged(rows: Sequence[T]) -> Page[T]:
+    count = max(1, -(-len(rows) // PAGE_SIZE))
+    number = min(max(request.args.get("page", 1, type=int), 1), count)
+    return Page(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, count)
+
+
+def own_class(class_id: int) -> Classroom:
+    """In a POST it is locked until the commit."""
+    classroom = db.scalar(select(Classroom).filter_by(id=class_id, instructor_id=current_instructor().id))
+    if classroom is None:
+        abort(404, "You have no such class. It may have been deleted.")
+    if request.method == "POST":
+        lock_class(classroom)
+    return classroom
+
+
+def own_member(classroom: Classroom, member_id: int) -> Member:
+    member = db.scalar(select(Member).filter_by(id=member_id, class_id=classroom.id))
+    return member or abort(404, "That learner is not in this class. They may have left.")
+
+
+def done(endpoint: str, **values: Any) -> ResponseReturnValue:
+    """Commit a form's work, and show a page that is safe to reload."""
+    db.commit()
+    return redirect(url_for(endpoint, **values), 303)
+
+
+@blueprint.app_template_filter()
+def excerpt(markdown: str) -> str:
+    text = " ".join(re.sub(r"```\w*|`|\*\*", "", markdown[: 4 * _EXCERPT_LENGTH]).split())
+    return text if len(text) <= _EXCERPT_LENGTH else text[:_EXCERPT_LENGTH].rsplit(" ", 1)[0] + "…"
+
+
+@blueprint.app_template_filter()
+def skill_name(skill: str | None) -> str:
+    return SKILLS.get(skill, skill) if skill else "No skill named"
+
+
+@blueprint.app_template_filter()
+def percent(share: float) -> str:
+    return f"{share:.0%}"

@@ -1,0 +1,113 @@
+"""A class: what it misunderstands, its gradebook and its settings."""
+
+from io import BytesIO
+
+from flask import flash, render_template, request, send_file
+from flask.typing import ResponseReturnValue
+from sqlalchemy import delete, select
+
+from checker.catalog import catalog
+from looplab.classes.inputs import BadInput, read_name, read_time_zone, time_zones
+from looplab.classes.membership import new_code
+from looplab.classes.models import Classroom
+from looplab.db import db
+from looplab.exercises.library import exercises
+from looplab.exercises.records import commonest_findings
+from looplab.teach import gradebook
+from looplab.teach.answers import first_choices, learner_ids
+from looplab.teach.auth import instructor_required
+from looplab.teach.item_statistics import item_statistics
+from looplab.teach.overview import Tally, learner_rows, skill_totals, weakest_skills, wrong_options
+from looplab.teach.pages import CLASS, blueprint, done, own_class, paged
+from looplab.teach.regrading import awaiting_regrade
+
+
+@blueprint.get(CLASS)
+@instructor_required
+def overview(class_id: int) -> str:
+    classroom = own_class(class_id)
+    rows, choices = learner_rows(classroom), first_choices(classroom)
+    totals = skill_totals(rows)
+    if request.args.get("sort") != "name":
+        rows.sort(key=lambda row: overall.share if (overall := row.overall).n else 2)
+    return render_template(
+        "teach/overview.html",
+        classroom=classroom,
+        learners=len(rows),
+        page=paged(rows),
+        totals=totals,
+        overall=Tally.of(list(totals.values())),
+        weakest=weakest_skills(totals)[:3],
+        wrong_options=wrong_options(item_statistics(classroom, choices))[:5],
+        findings=commonest_findings(learner_ids(classroom), limit=6),
+        stuck=sorted((row for row in rows if row.stuck_count), key=lambda row: -row.stuck_count),
+        to_regrade=awaiting_regrade(classroom, choices),
+        rules=catalog(),
+        exercises=exercises(),
+    )
+
+
+@blueprint.get(f"{CLASS}/gradebook")
+@instructor_required
+def grades(class_id: int) -> str:
+    classroom = own_class(class_id)
+    return render_template(
+        "teach/gradebook.html",
+        classroom=classroom,
+        page=paged(gradebook.gradebook(classroom)),
+        to_regrade=awaiting_regrade(classroom),
+    )
+
+
+@blueprint.get(f"{CLASS}/gradebook.csv")
+@instructor_required
+def grades_csv(class_id: int) -> ResponseReturnValue:
+    classroom = own_class(class_id)
+    content = gradebook.gradebook_csv(classroom, ";" if request.args.get("separator") == "semicolon" else ",")
+    return send_file(BytesIO(content), "text/csv", as_attachment=True, download_name=f"{classroom.name} gradebook.csv")
+
+
+@blueprint.route(f"{CLASS}/settings", methods=["GET", "POST"])
+@instructor_required
+def settings(class_id: int) -> ResponseReturnValue:
+    classroom, error = own_class(class_id), None
+    if request.method == "POST":
+        try:
+            _change_settings(classroom)
+            flash("Settings saved.", "good")
+            return done(".settings", class_id=class_id)
+        except BadInput as problem:
+            error = problem
+    page = render_template("teach/settings.html", classroom=classroom, time_zones=time_zones(), error=error)
+    return page, 400 if error else 200
+
+
+@blueprint.post(f"{CLASS}/code")
+@instructor_required
+def replace_code(class_id: int) -> ResponseReturnValue:
+    own_class(class_id).code = new_code()
+    flash("The old link and code no longer work. Everyone who has joined stays in the class.", "good")
+    return done(".settings", class_id=class_id)
+
+
+@blueprint.post(f"{CLASS}/delete")
+@instructor_required
+def delete_class(class_id: int) -> ResponseReturnValue:
+    classroom = own_class(class_id)
+    if request.form.get("confirm", "").strip() != classroom.name:
+        flash("Nothing was deleted: type the class's name exactly.", "bad")
+        return done(".settings", class_id=class_id)
+    flash(f"Deleted {classroom.name}.", "good")
+    db.execute(delete(Classroom).filter_by(id=class_id))
+    return done(".home")
+
+
+def _change_settings(classroom: Classroom) -> None:
+    name = read_name(request.form.get("name", ""), "a name for the class")
+    time_zone = read_time_zone(request.form.get("time_zone", ""))
+    if name != classroom.name and db.scalar(
+        select(Classroom.id).filter_by(instructor_id=classroom.instructor_id, name=name)
+    ):
+        raise BadInput(f"You already have a class called {name}.")
+    classroom.name, classroom.time_zone = name, time_zone
+    classroom.open_to_join = "open_to_join" in request.form

@@ -1,0 +1,80 @@
+"""One learner, as their instructor sees them."""
+
+from flask import abort, flash, render_template, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from looplab.classes.inputs import BadInput, read_number
+from looplab.classes.membership import free_name
+from looplab.classes.pages import ID
+from looplab.classes.scores import score_of
+from looplab.db import db
+from looplab.exercises.library import exercises
+from looplab.exercises.models import ExerciseSubmission
+from looplab.exercises.records import submissions_of
+from looplab.study.models import Attempt
+from looplab.teach.auth import instructor_required
+from looplab.teach.overview import learner_rows, skill_totals
+from looplab.teach.pages import CLASS, blueprint, done, own_class, own_member, paged
+from looplab.teach.regrading import answers_where
+
+_LEARNER = f"{CLASS}/learners/<{ID}:member_id>"
+_EXTRA_PERCENT = range(501)
+
+
+@blueprint.get(_LEARNER)
+@instructor_required
+def learner(class_id: int, member_id: int) -> str:
+    classroom = own_class(class_id)
+    member = own_member(classroom, member_id)
+    [row] = learner_rows(classroom, only=member)
+    return render_template(
+        "teach/learner.html",
+        classroom=classroom,
+        member=member,
+        row=row,
+        totals=skill_totals([row]),
+        work=[score_of(assignment, member) for assignment in classroom.assignments],
+        submissions=submissions_of(member.learner_id),
+        page=paged(answers_where(classroom, Attempt.learner_id == member.learner_id)),
+        exercises=exercises(),
+    )
+
+
+@blueprint.post(_LEARNER)
+@instructor_required
+def change_learner(class_id: int, member_id: int) -> ResponseReturnValue:
+    classroom = own_class(class_id)
+    member = own_member(classroom, member_id)
+    try:
+        extra_percent = read_number(request.form.get("extra_percent", ""), "The extra time", _EXTRA_PERCENT)
+        member.name = free_name(classroom, request.form.get("name", ""), member.learner_id)
+        member.extra_percent = extra_percent or 0
+        flash("Saved.", "good")
+    except BadInput as error:
+        flash(f"Nothing was changed. {error}", "bad")
+    return done(".learner", class_id=class_id, member_id=member_id)
+
+
+@blueprint.post(f"{_LEARNER}/remove")
+@instructor_required
+def remove_learner(class_id: int, member_id: int) -> ResponseReturnValue:
+    member = own_member(own_class(class_id), member_id)
+    flash(f"Removed {member.name}. Their work comes back if they join again.", "good")
+    db.delete(member)
+    return done(".overview", class_id=class_id)
+
+
+@blueprint.get(f"{_LEARNER}/submissions/<{ID}:submission_id>")
+@instructor_required
+def submission(class_id: int, member_id: int, submission_id: int) -> str:
+    classroom = own_class(class_id)
+    member = own_member(classroom, member_id)
+    found = db.scalar(select(ExerciseSubmission).filter_by(id=submission_id, learner_id=member.learner_id))
+    return render_template(
+        "teach/submission.html",
+        classroom=classroom,
+        member=member,
+        submission=found or abort(404, "This learner has no such submission."),
+        exercises=exercises(),
+    )

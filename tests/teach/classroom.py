@@ -1,0 +1,149 @@
+"""A small class, driven through its pages."""
+
+import csv
+import io
+import re
+
+import yaml
+from bs4 import BeautifulSoup
+from sqlalchemy import select
+
+from checker.report import Report
+from looplab.bank.live import current_bank
+from looplab.bank.question import Option
+from looplab.classes.models import Classroom, Member
+from looplab.db import db
+from looplab.exercises.models import ExerciseSubmission, SubmissionFinding
+from looplab.learners.models import Learner
+from looplab.study.attempts import record_attempt
+from looplab.study.models import Attempt
+
+
+def question(id, correct="a", **fields):
+    options = [
+        {"text": f"{id} {letter}", "correct": letter in correct, "why": f"Reason {letter}."} for letter in "abcd"
+    ]
+    return {"id": id, "skill": "stop-rule", "stem": f"Stem of {id}?", "options": options, **fields}
+
+
+def keys(id, letters):
+    return [Option(text=f"{id} {letter}").key for letter in letters]
+
+
+class Bank:
+    """The question folder of the site under test."""
+
+    def __init__(self, folder):
+        self.folder, self.questions = folder, {}
+        folder.mkdir()
+        for entry in (question("one"), question("two", "bc", skill="caps"), question("secret", visibility="class")):
+            self.questions[entry["id"]] = entry
+        self.save()
+
+    def edit(self, id, *args, **fields):
+        self.questions[id] = question(id, *args, **{"visibility": "class" if id == "secret" else "public", **fields})
+        self.save()
+
+    def remove(self, id):
+        del self.questions[id]
+        self.save()
+
+    def save(self):
+        (self.folder / "bank.yaml").write_text(yaml.safe_dump(list(self.questions.values())))
+
+
+def soup(response):
+    return BeautifulSoup(response.text, "html.parser")
+
+
+def text_of(response, selector="main"):
+    return " ".join(soup(response).select_one(selector).get_text(" ").split())
+
+
+class Student:
+    def __init__(self, room, name, client=None):
+        self.room, self.client = room, client or room.app.test_client()
+        assert self.client.post(f"/join/{room.code}", data={"name": name}).status_code == 303
+        [self.member] = room.rows(select(Member).order_by(Member.id.desc()).limit(1))
+        self.url = f"{room.url}/learners/{self.member.id}"
+
+    def get(self, path):
+        return self.client.get(path, follow_redirects=True)
+
+    def start(self, assignment):
+        return self.client.post(f"/assignments/{assignment}/start", follow_redirects=True)
+
+    def answer(self, assignment, id, letters, **form):
+        data = {"choice": keys(id, letters), **form}
+        return self.client.post(f"/assignments/{assignment}/questions/{id}", data=data, follow_redirects=True)
+
+    def hand_in(self, assignment):
+        return self.client.post(f"/assignments/{assignment}/hand-in", follow_redirects=True)
+
+    def sit(self, assignment, **answers):
+        self.start(assignment)
+        for id, letters in answers.items():
+            self.answer(assignment, id, letters)
+        return self.hand_in(assignment)
+
+    def attempts(self):
+        return self.room.rows(select(Attempt).filter_by(learner_id=self.member.learner_id).order_by(Attempt.id))
+
+    def practise(self, id, letters):
+        token = f"practice-{len(self.attempts())}"
+        with self.room.app.app_context():
+            learner = db.get(Learner, self.member.learner_id)
+            record_attempt(learner, current_bank().get(id), keys(id, letters), mode="practice", token=token)
+            db.commit()
+
+    def submit(self, exercise_id, passed, rules=(), code="print('<b>mine</b>')"):
+        submission = ExerciseSubmission(
+            learner_id=self.member.learner_id,
+            exercise_id=exercise_id,
+            passed=passed,
+            code=code,
+            report=Report(verdict="pass" if passed else "fail", score=100 if passed else 40),
+            findings=[SubmissionFinding(rule=rule, severity="error") for rule in rules],
+        )
+        with self.room.app.app_context():
+            db.add(submission)
+            db.commit()
+        return submission.id
+
+
+class Room:
+    def __init__(self, app, teacher, name="Tuesday", time_zone="Europe/London"):
+        self.app, self.teacher = app, teacher
+        self.url = teacher.post("/teach/classes", data={"name": name, "time_zone": time_zone}).location
+        self.id = int(self.url.rpartition("/")[2])
+        self.code = self.rows(select(Classroom.code).filter_by(id=self.id))[0]
+
+    def rows(self, query):
+        with self.app.app_context():
+            return db.scalars(query).all()
+
+    def get(self, path=""):
+        response = self.teacher.get(self.url + path)
+        assert response.status_code == 200
+        return response
+
+    def post(self, path, **form):
+        return self.teacher.post(self.url + path, data=form, follow_redirects=True)
+
+    def join(self, name, client=None):
+        return Student(self, name, client)
+
+    def assign(self, title="Quiz", question=("one", "two", "secret"), **form):
+        response = self.post("/assignments/new", title=title, question=list(question), **form)
+        assert response.status_code == 200, text_of(response, ".notice.bad")
+        return int(re.search(r"\d+$", response.request.path)[0])
+
+    def regrade(self, id):
+        version = soup(self.get(f"/questions/{id}")).select_one("#regrade [name=version]")["value"]
+        return self.post(f"/questions/{id}/regrade", version=version)
+
+    def csv(self):
+        return list(csv.reader(io.StringIO(self.get("/gradebook.csv").data.decode("utf-8-sig"))))
+
+    def totals(self):
+        return {row[0]: int(row[-1]) for row in self.csv()[1:]}
