@@ -4,7 +4,7 @@ import sqlite3
 import time
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from flask import Flask, current_app, g
 from sqlalchemy import URL, DateTime, Dialect, Engine, MetaData, TypeDecorator, create_engine, event, make_url
@@ -72,16 +72,15 @@ def sqlite_url(file: Path) -> str:
 
 
 def connect(address: str) -> Engine:
+    """Parameters are hidden from errors because they hold learners' work, which has no place in a log."""
     url = make_url(address)
-    # Parameters hold learners' work, which has no place in a log.
-    options: dict[str, Any] = {"hide_parameters": True, "max_overflow": -1}
     if url.get_backend_name() == "sqlite":
-        file_engine = create_engine(url, connect_args={"timeout": 30}, **options)
+        file_engine = create_engine(url, hide_parameters=True, max_overflow=-1, connect_args={"timeout": 30})
         event.listen(file_engine, "connect", _configure_sqlite)
         return file_engine
     if url.drivername in ("postgres", "postgresql"):
         url = url.set(drivername="postgresql+psycopg")
-    return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 5}, **options)
+    return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args={"connect_timeout": 5})
 
 
 def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:

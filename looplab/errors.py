@@ -5,6 +5,7 @@ import errno
 from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
 from flask_wtf.csrf import CSRFError
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException, SecurityError, ServiceUnavailable, default_exceptions
 
 _WORDING = {
@@ -28,6 +29,7 @@ def init_app(app: Flask) -> None:
     app.register_error_handler(SecurityError, _refuse_host)
     app.register_error_handler(OperationalError, _explain_database)
     app.register_error_handler(InterfaceError, _explain_database)
+    app.register_error_handler(PoolTimeout, lambda error: _explain(ServiceUnavailable(retry_after=10)))
     app.register_error_handler(OSError, _explain_disk)
 
 

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from click import ClickException
+
 from looplab.paths import content_folder, data_folder
 
 LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"]
@@ -16,10 +18,11 @@ def from_environment() -> dict[str, Any]:
         "DATABASE_URL": os.environ.get("DATABASE_URL"),
         "QUESTION_FOLDERS": [content_folder("questions"), *added_folders],
         "TRUSTED_HOSTS": LOOPBACK_NAMES + os.environ.get("LOOPLAB_HOSTS", "").lower().replace(",", " ").split(),
-        "PROXIES": int(os.environ.get("LOOPLAB_PROXIES") or 0),
+        "PROXIES": _proxy_count(),
         "LOOPBACK_ONLY": False,  # only `looplab serve` knows what it is bound to
         "MAX_CONTENT_LENGTH": 2 * 2**20,
-        "MAX_FORM_MEMORY_SIZE": 2 * 2**20,
+        "MAX_FORM_MEMORY_SIZE": None,  # the limit on the whole body is enough
+        "LARGER_BODIES": {"/teach/questions": 9 * 2**20},  # by path prefix
         "MAX_FORM_PARTS": 5000,
         "SESSION_COOKIE_NAME": "looplab_session",
         "SESSION_COOKIE_SAMESITE": "Lax",
@@ -28,3 +31,10 @@ def from_environment() -> dict[str, Any]:
         "RATELIMIT_HEADERS_ENABLED": True,
         "RATELIMIT_IN_MEMORY_FALLBACK_ENABLED": True,
     }
+
+
+def _proxy_count() -> int:
+    count = os.environ.get("LOOPLAB_PROXIES", "").strip() or "0"
+    if not count.isdecimal():
+        raise ClickException("LOOPLAB_PROXIES must be the number of reverse proxies in front of the site, such as 1.")
+    return int(count)

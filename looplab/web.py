@@ -11,7 +11,7 @@ from flask import Flask
 from markupsafe import Markup
 from sqlalchemy import select
 
-from looplab import db, errors, migrations, security, settings
+from looplab import db, errors, grading, migrations, security, settings, static_files
 from looplab.markdown import render_inline, render_markdown
 from looplab.models import Secret
 from looplab.paths import content_folder
@@ -23,12 +23,14 @@ def create_app(overrides: Mapping[str, Any] | None = None) -> Flask:
     app.config.update({**settings.from_environment(), **(overrides or {})})
     _open_database(app)
     _set_up_templates(app)
+    static_files.init_app(app)
     with app.app_context():
         security.init_app(app)
     errors.init_app(app)
     app.add_url_rule("/healthz", view_func=health)
     for views in import_features("views"):
         app.register_blueprint(views.blueprint)
+    app.extensions["engine"].dispose()  # a server may now fork, and its workers must not share a connection
     return app
 
 
@@ -37,10 +39,14 @@ def import_features(module: str) -> list[ModuleType]:
     return [importlib.import_module(f"looplab.{path.parent.name}.{module}") for path in paths]
 
 
-def health() -> dict[str, str]:
-    """For a load balancer: 200 while this node can read the database, else 503."""
+def health() -> dict[str, object]:
+    """For a load balancer: 200 while this node can read the database. With its checker off, it still serves pages."""
     db.db.execute(select(Secret.name).limit(1))
-    return {"status": "ok"}
+    checker = grading.status()
+    return {
+        "status": "degraded" if checker.state == "off" else "ok",
+        "checker": {"state": checker.state, "reason": checker.reason, "waiting": checker.waiting},
+    }
 
 
 def _open_database(app: Flask) -> None:

@@ -6,9 +6,11 @@ from looplab.learners.models import Learner
 
 ProgressSection = Callable[[Learner | None], str]
 DownloadSection = Callable[[Learner], object]
+Merge = Callable[[Learner, Learner], None]
 
 PROGRESS_SECTIONS: list[ProgressSection] = []
 DOWNLOAD_SECTIONS: dict[str, DownloadSection] = {}
+MERGES: dict[str, Merge] = {}
 
 
 def progress_section(render: ProgressSection) -> ProgressSection:
@@ -23,5 +25,15 @@ def download_section(name: str) -> Callable[[DownloadSection], DownloadSection]:
     def register(collect: DownloadSection) -> DownloadSection:
         DOWNLOAD_SECTIONS[name] = collect
         return collect
+
+    return register
+
+
+def merges(table: str) -> Callable[[Merge], Merge]:
+    """Take over moving a table's rows from one learner to another, where re-pointing them is not enough."""
+
+    def register(merge: Merge) -> Merge:
+        MERGES[table] = merge
+        return merge
 
     return register

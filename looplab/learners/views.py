@@ -1,6 +1,87 @@
-from flask import Blueprint
+"""A learner's own data: carry it to another device, download it, delete it."""
 
-from looplab.learners.identity import renew_cookie
+import orjson
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import delete, func, select
 
-blueprint = Blueprint("learners", __name__)
+from looplab.db import db, utcnow
+from looplab.learners import carrying
+from looplab.learners.hooks import DOWNLOAD_SECTIONS
+from looplab.learners.identity import current_learner, device_digest, ensure_learner, renew_cookie
+from looplab.learners.models import Device, Learner
+from looplab.security import limiter
+
+blueprint = Blueprint("learners", __name__, url_prefix="/progress")
 blueprint.after_app_request(renew_cookie)
+
+
+@blueprint.get("/carry")
+def carry() -> str:
+    learner = current_learner()
+    return render_template("learners/carry.html", code=carrying.live_code(learner), devices=_device_count(learner))
+
+
+@blueprint.post("/carry")
+def make_code() -> ResponseReturnValue:
+    carrying.issue_code(ensure_learner())
+    db.commit()
+    return redirect(url_for(".carry"), 303)
+
+
+@blueprint.get("/link")
+def link_form() -> str:
+    return render_template("learners/link.html", typed=request.args.get("code", ""))
+
+
+@blueprint.post("/link")
+@limiter.limit("30/minute")
+def link() -> ResponseReturnValue:
+    typed = request.form.get("code", "")
+    if not carrying.redeem(typed):
+        db.rollback()
+        return render_template("learners/link.html", typed=typed, failed=True), 422
+    db.commit()
+    flash("This device is linked. What you do on either device now shows on both.", "good")
+    return redirect(url_for("study.progress.index"), 303)
+
+
+@blueprint.post("/unlink")
+def unlink() -> ResponseReturnValue:
+    """Leave a shared computer. The last device cannot leave, as nobody could then reach or delete the data."""
+    if _device_count(ensure_learner()) > 1:
+        db.execute(delete(Device).filter_by(digest=device_digest()))
+        db.commit()
+        flash("This device is unlinked. Your progress is still on your other devices.", "good")
+    return redirect(url_for("study.progress.index"), 303)
+
+
+@blueprint.get("/download")
+def download() -> Response:
+    learner = current_learner()
+    sections = {name: collect(learner) for name, collect in DOWNLOAD_SECTIONS.items()} if learner else {}
+    document = {"format": "looplab-progress-1", "downloaded_at": utcnow(), **sections}
+    return Response(
+        orjson.dumps(document, option=orjson.OPT_INDENT_2),
+        mimetype="application/json",
+        headers={"Content-Disposition": "attachment; filename=looplab-progress.json", "Cache-Control": "no-store"},
+    )
+
+
+@blueprint.get("/delete")
+def confirm_deletion() -> str:
+    return render_template("learners/delete.html")
+
+
+@blueprint.post("/delete")
+def delete_everything() -> ResponseReturnValue:
+    db.execute(delete(Learner).filter_by(id=ensure_learner().id))
+    db.commit()
+    flash("Everything that this site had stored about you is deleted.", "good")
+    response = redirect(url_for("study.progress.index"), 303)
+    response.headers["Clear-Site-Data"] = '"storage"'  # the editor's drafts
+    return response
+
+
+def _device_count(learner: Learner | None) -> int:
+    return db.scalars(select(func.count()).where(Device.learner_id == learner.id)).one() if learner else 0

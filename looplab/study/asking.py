@@ -13,6 +13,8 @@ from looplab.bank.question import Option, Question
 from looplab.db import db, upsert
 from looplab.study.models import QuestionVersion
 
+EDITED = "This question was edited while you had it open. Please read it again and answer."
+
 
 class BadAnswer(ValueError):
     """The form holds no answer that can be marked. The message is for the learner."""
@@ -27,7 +29,7 @@ class Asked:
         """The keys of the chosen options. `partial` allows an unfinished answer, to be completed later."""
         chosen, wanted = frozenset(values), self.question.select_count
         if not self.question.has_options(chosen):
-            raise BadAnswer("This question was edited while you had it open. Please read it again and answer.")
+            raise BadAnswer(EDITED)
         if len(chosen) == wanted or (partial and len(chosen) < wanted):
             return chosen
         if wanted == 1:

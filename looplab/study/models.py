@@ -1,3 +1,4 @@
+import math
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -33,6 +34,7 @@ class Attempt(Base):
         UniqueConstraint("learner_id", "token"),
         Index(None, "learner_id", "question_id"),
         Index(None, "question_id"),
+        Index(None, "assignment_id", "learner_id"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -65,6 +67,14 @@ class Exam(Base):
     position: Mapped[int] = mapped_column(default=1)  # where to resume
     items: Mapped[list["ExamItem"]] = relationship(order_by="ExamItem.number", passive_deletes="all")
 
+    @property
+    def seconds_left(self) -> int:
+        return max(0, math.ceil((self.deadline - utcnow()).total_seconds()))
+
+    @property
+    def score(self) -> int:
+        return sum(item.correct for item in self.items)
+
 
 class ExamItem(Base):
     """A question on an exam paper. The answer can change until the end, when it becomes an Attempt."""
@@ -73,9 +83,11 @@ class ExamItem(Base):
 
     exam_id: Mapped[str] = mapped_column(ForeignKey("exams.id", ondelete="CASCADE"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
+    question_id: Mapped[str]
     version: Mapped[str] = mapped_column(ForeignKey("question_versions.digest"))
     chosen: Mapped[str] = mapped_column(default="")
     flagged: Mapped[bool] = mapped_column(default=False)
+    correct: Mapped[bool] = mapped_column(default=False)  # set when the exam is marked
 
     @property
     def keys(self) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""Tables for site."""
+"""Learners, their answers, exams and reviews, and the state that nodes share."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -70,6 +70,7 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_attempts_learner_id_question_id"), ["learner_id", "question_id"], unique=False
         )
+        batch_op.create_index(batch_op.f("ix_attempts_assignment_id_learner_id"), ["assignment_id", "learner_id"])
         batch_op.create_index(batch_op.f("ix_attempts_question_id"), ["question_id"], unique=False)
 
     op.create_table(
@@ -126,9 +127,11 @@ def upgrade() -> None:
         "exam_items",
         sa.Column("exam_id", sa.String(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("question_id", sa.String(), nullable=False),
         sa.Column("version", sa.String(), nullable=False),
         sa.Column("chosen", sa.String(), nullable=False),
         sa.Column("flagged", sa.Boolean(), nullable=False),
+        sa.Column("correct", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["exam_id"], ["exams.id"], name=op.f("fk_exam_items_exam_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["version"], ["question_versions.digest"], name=op.f("fk_exam_items_version")),
         sa.PrimaryKeyConstraint("exam_id", "number", name=op.f("pk_exam_items")),

@@ -1,0 +1,97 @@
+"""`looplab serve`"""
+
+import socket
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+_EVERY_ADDRESS = ("0.0.0.0", "[::]")
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@click.option(
+    "--questions",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A folder of questions to add to the built-in bank. May be repeated.",
+)
+@click.option("--workers", default=2, show_default=True, type=click.IntRange(1), help="Web processes.")
+def command(host: str, port: int, questions: tuple[Path, ...], workers: int) -> None:
+    """Serve the site.
+
+    Data lives in $LOOPLAB_DATA, else in your user data folder; set $DATABASE_URL to use PostgreSQL. To be reached
+    by a name other than localhost, list it in $LOOPLAB_HOSTS. Behind a reverse proxy, set $LOOPLAB_PROXIES to 1.
+    """
+    from looplab import grading
+    from looplab.server import Server
+
+    name = f"[{host.strip('[]')}]" if ":" in host else host.lower()
+    listener = _listen(name, port)
+    app = _open_site(_settings(name, questions))
+    grading.start(local_only=app.config["LOOPBACK_ONLY"])
+    greeting = _greeting(app, name, listener.getsockname()[1])
+    Server(
+        app,
+        bind=f"fd://{listener.detach()}",
+        workers=workers,
+        loglevel="warning",
+        when_ready=lambda arbiter: click.echo(greeting),
+    ).run()
+
+
+def _listen(name: str, port: int) -> socket.socket:
+    """Bound here, because gunicorn would retry a busy port for five seconds and then say little."""
+    family = socket.AF_INET6 if ":" in name else socket.AF_INET
+    try:
+        return socket.create_server((name.strip("[]"), port), family=family)
+    except OSError as error:
+        raise click.ClickException(f"Cannot listen on {name}:{port}: {error}. Try another --port or --host.") from error
+
+
+def _settings(name: str, questions: tuple[Path, ...]) -> dict[str, Any]:
+    from looplab.settings import LOOPBACK_NAMES, from_environment
+
+    settings = from_environment()
+    settings["QUESTION_FOLDERS"] += questions
+    settings["LOOPBACK_ONLY"] = {name, *settings["TRUSTED_HOSTS"]} <= set(LOOPBACK_NAMES) and not settings["PROXIES"]
+    if name not in _EVERY_ADDRESS:
+        settings["TRUSTED_HOSTS"].append(name)
+    return settings
+
+
+def _open_site(settings: dict[str, Any]) -> "Flask":
+    from alembic.util import CommandError
+    from sqlalchemy.exc import SQLAlchemyError
+
+    from looplab.bank.live import current_bank
+    from looplab.web import create_app
+
+    try:
+        app = create_app(settings)
+    except OSError as error:
+        raise click.ClickException(f"Cannot use the data folder: {error}. Set LOOPLAB_DATA to another.") from error
+    except SQLAlchemyError as error:
+        raise click.ClickException(f"Cannot open the database: {getattr(error, 'orig', error)}") from error
+    except CommandError as error:
+        raise click.ClickException(f"The database is from a newer Loop Lab, so upgrade this one. ({error})") from error
+    with app.app_context():
+        current_bank()  # logs any broken file now, and spares each worker's first visitor the loading
+    app.extensions["engine"].dispose()
+    return app
+
+
+def _greeting(app: "Flask", name: str, port: int) -> str:
+    everywhere = name in _EVERY_ADDRESS
+    lines = [
+        f"Loop Lab is at http://{'localhost' if everywhere else name}:{port} (Ctrl+C stops it).",
+        f"Its data folder is {app.config['DATA_FOLDER']}.",
+    ]
+    if everywhere:
+        lines.append(f"It answers to {', '.join(app.config['TRUSTED_HOSTS'])}. Add other names to LOOPLAB_HOSTS.")
+    return "\n".join(lines)

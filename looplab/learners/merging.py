@@ -1,0 +1,26 @@
+"""Joining two learners, when someone who has studied on two devices links them."""
+
+from contextlib import suppress
+
+from sqlalchemy import Table, select, update
+from sqlalchemy.exc import IntegrityError
+
+from looplab.db import Base, db
+from looplab.learners.hooks import MERGES
+from looplab.learners.models import Learner
+
+
+def merge(source: Learner, target: Learner) -> None:
+    """Nothing is deleted: a row that clashes with one of `target`'s stays with `source`, which `target` now owns."""
+    for table in Base.metadata.sorted_tables:
+        if table.name in MERGES:
+            MERGES[table.name](source, target)
+        elif "learner_id" in table.columns:
+            _move_rows(table, source, target)
+    source.merged_into = target.id
+
+
+def _move_rows(table: Table, source: Learner, target: Learner) -> None:
+    for key in db.execute(select(*table.primary_key).where(table.c.learner_id == source.id)).mappings().all():
+        with suppress(IntegrityError), db.begin_nested():
+            db.execute(update(table).filter_by(**key).values(learner_id=target.id))

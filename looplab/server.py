@@ -1,0 +1,32 @@
+"""The production server: gunicorn, set up for pages that must stay quick while hundreds of grades wait."""
+
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from looplab import grading
+
+SETTINGS = {
+    "workers": 2,
+    "worker_class": "gthread",
+    "threads": grading.WEB_THREADS,  # a waiting grade is a sleeping thread; they are made on demand
+    "worker_connections": 1000,
+    "preload_app": True,
+    "graceful_timeout": 10,
+    "control_socket_disable": True,
+}
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, app: Flask, **settings: Any) -> None:
+        self._app = app
+        self._settings = SETTINGS | settings
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._settings.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return self._app

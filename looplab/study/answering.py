@@ -1,0 +1,93 @@
+"""Answering one question with feedback at once, as practice and review both do.
+
+A form names the learner's previous answer to its question. Two forms that name the same one are the same
+occasion (a double click, the back button, two tabs), and the first to arrive stands.
+"""
+
+from typing import Any
+
+from flask import abort, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import func, select
+
+from looplab.bank.live import current_bank
+from looplab.bank.question import Question
+from looplab.db import db
+from looplab.learners.identity import current_learner, device_digest, ensure_learner
+from looplab.learners.models import Learner
+from looplab.study import spacing
+from looplab.study.asking import EDITED, Asked, BadAnswer, ask, recall
+from looplab.study.attempts import find_attempt, record_attempt
+from looplab.study.models import Attempt, ReviewCard
+
+MAX_ROW_ID = 2**31 - 1
+
+
+def form_for(question: Question) -> dict[str, Any]:
+    """What study/answer_form.html needs."""
+    previous = _previous_id(current_learner(), question)
+    return {"asked": _ask(question, _token(question, previous)), "previous": previous}
+
+
+def submit(mode: str, query: dict[str, Any]) -> ResponseReturnValue:
+    """Store the posted answer and go to its feedback, or back to the question with what is wrong."""
+    question = current_bank().get(request.form.get("question", ""))
+    if not question:
+        flash("That question was removed while you had it open, so it was not marked.", "warn")
+        return redirect(url_for(".index", **query), 303)
+    chosen = frozenset(request.form.getlist("choice"))
+    try:
+        attempt = _store(question, chosen, mode)
+    except BadAnswer as problem:
+        db.rollback()
+        flash(str(problem), "bad")
+        kept = sorted(filter(question.option, chosen))
+        return redirect(url_for(".index", question=question.id, choice=kept, **query), 303)
+    if attempt.keys != chosen:
+        flash("You had already answered this question, and that answer stands.", "info")
+    return redirect(url_for(".feedback", attempt_id=attempt.id, **query), 303)
+
+
+def feedback_for(attempt_id: int) -> dict[str, Any]:
+    """What study/feedback.html needs, for the learner's own answer only."""
+    learner, attempt = current_learner(), db.get(Attempt, attempt_id)
+    if not (learner and attempt and attempt.learner_id == learner.id and attempt.mode in ("practice", "review")):
+        abort(404, "That answer is not one of yours, or it has been deleted.")
+    if is_class_only(attempt.question_id):
+        abort(404, "This question is no longer public.")
+    card = db.get(ReviewCard, (learner.id, attempt.question_id))
+    return {"asked": _ask(recall(attempt.version), attempt.token), "attempt": attempt, "card": card}
+
+
+def is_class_only(question_id: str) -> bool:
+    """True once a question has been taken out of the public bank for use in assignments."""
+    bank = current_bank()
+    question = bank.get(question_id, instructor_id=bank.owner(question_id) or 0)
+    return question is not None and question.visibility == "class"
+
+
+def _store(question: Question, chosen: frozenset[str], mode: str) -> Attempt:
+    learner = ensure_learner()
+    token = _token(question, min(request.form.get("previous", 0, int), _previous_id(learner, question)))
+    attempt = find_attempt(learner, token)
+    if not attempt:
+        if request.form.get("version") != question.form_version:
+            raise BadAnswer(EDITED)
+        attempt = record_attempt(learner, question, _ask(question, token).read(chosen), mode=mode, token=token)
+        spacing.schedule(learner, question, known=attempt.correct and "guessed" not in request.form)
+    db.commit()
+    return attempt
+
+
+def _previous_id(learner: Learner | None, question: Question) -> int:
+    if not learner:
+        return 0
+    return db.scalar(select(func.max(Attempt.id)).filter_by(learner_id=learner.id, question_id=question.id)) or 0
+
+
+def _token(question: Question, previous: int) -> str:
+    return f"{question.id} after {max(previous, 0)}"
+
+
+def _ask(question: Question, token: str) -> Asked:
+    return ask(question, f"{device_digest()} {token}")

@@ -1,0 +1,46 @@
+"""/practice: one question at a time, with feedback at once."""
+
+from flask import Blueprint, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from looplab.bank.live import current_bank
+from looplab.learners.identity import current_learner, device_digest
+from looplab.skills import SKILLS
+from looplab.study import answering
+from looplab.study.filters import Filters, in_turn
+from looplab.study.history import history_of
+
+blueprint = Blueprint("practice", __name__, url_prefix="/practice")
+
+
+@blueprint.get("")
+def index() -> str:
+    bank, filters, history = current_bank(), Filters.from_query(request.args), history_of(current_learner())
+    pool = filters.select(bank.public, history)
+    waiting = in_turn(pool, history, device_digest(), request.args.get("after", ""))
+    question = waiting[0] if waiting else None
+    if wanted := request.args.get("question"):
+        question = bank.get(wanted) or abort(404, "There is no such question. It may have been removed.")
+    other_skills = sorted({question.skill for question in bank.public if question.skill} - SKILLS.keys())
+    return render_template(
+        "study/practice.html",
+        filters=filters,
+        skills=SKILLS | {skill: skill for skill in other_skills},
+        tasks={task: task for task in bank.tasks},
+        total=len(pool),
+        seen=sum(map(history.is_seen, pool)),
+        mistakes=sum(map(history.is_mistake, pool)),
+        can_skip=any(other is not question for other in waiting),
+        **(answering.form_for(question) if question else {}),
+    )
+
+
+@blueprint.post("")
+def answer() -> ResponseReturnValue:
+    return answering.submit("practice", Filters.from_query(request.args).query)
+
+
+@blueprint.get(f"/answer/<int(max={answering.MAX_ROW_ID}):attempt_id>")
+def feedback(attempt_id: int) -> str:
+    query = Filters.from_query(request.args).query
+    return render_template("study/feedback.html", mode="Practice", query=query, **answering.feedback_for(attempt_id))

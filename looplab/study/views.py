@@ -1,0 +1,16 @@
+"""The home page, and the study modes gathered into one blueprint."""
+
+from flask import Blueprint, render_template
+
+from looplab.learners.identity import current_learner
+from looplab.study import exam, papers, practice, progress, records, review  # noqa: F401 (records registers hooks)
+
+blueprint = Blueprint("study", __name__)
+blueprint.before_request(papers.finish_overdue)
+for mode in (practice, exam, review, progress):
+    blueprint.register_blueprint(mode.blueprint)
+
+
+@blueprint.get("/")
+def home() -> str:
+    return render_template("study/home.html", standing=progress.standing_of(current_learner()))
