@@ -11,6 +11,7 @@ from looplab.classes.membership import new_code
 from looplab.classes.models import Classroom, Member
 from looplab.classes.pages import ID
 from looplab.db import db, utcnow
+from looplab.exercises.library import current_library
 from looplab.security import limiter
 from looplab.study.asking import recall_all
 from looplab.teach import auth
@@ -113,6 +114,7 @@ def _classes_page(error: BadInput | None = None) -> str:
         classes=[(classroom, learners, awaiting_regrade(classroom)) for classroom, learners in rows],
         open_reports=len(reports_for(current_instructor(), resolved=False)),
         file_problems=len(current_bank().problems),
+        exercise_problems=[problem for problem in current_library().problems if problem.is_error],
         time_zones=time_zones(),
         error=error,
     )
