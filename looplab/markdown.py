@@ -48,7 +48,7 @@ def _lexer(language: str) -> Lexer:
     try:
         lexer: Lexer = get_lexer_by_name(language)
     except ClassNotFound:
-        return TextLexer()
+        lexer = TextLexer()
     return lexer
 
 

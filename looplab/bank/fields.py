@@ -183,7 +183,8 @@ def _prose(text: str) -> str:
 
 def _label(name: str, text: str) -> str:
     text = unicodedata.normalize("NFKC", text).strip().strip("“”‘’")
-    return text.lower() if name in _KEYWORDS or (name == "skill" and text.lower() in SKILLS) else text
+    keyword = text.lower().removesuffix(".")
+    return keyword if name in _KEYWORDS or (name == "skill" and keyword in SKILLS) else text
 
 
 def _nearest_field(name: str, model: type[BaseModel]) -> str | None:

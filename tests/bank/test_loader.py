@@ -72,6 +72,7 @@ TYPED = {
     "tabs on blank lines": f"{FIRST}\t\n{SECOND}",
     "capitals": FORMAT_1.replace("correct: true", "Correct: Yes").replace("hard", "Hard").replace("false", "NO"),
     "curly quotes on a label": FORMAT_1.replace('"1.1"', "“1.1”"),
+    "full stops after keywords": FORMAT_1.replace(": beyond", ": beyond.").replace("stop-rule", "Stop-rule."),
     "one source": FORMAT_1.replace("sources:\n    -", "sources:"),
     "a bare option": FORMAT_1.replace("text: Yes", "Yes"),
     "blank fields": FORMAT_1 + "      why:\n  skill: null\n  scenario: ~\n  sources:\n",
@@ -147,3 +148,10 @@ def test_a_comment_set_apart_from_text_is_left_out_with_advice():
 def test_a_file_of_comments_withdraws_its_questions():
     file = load_text("# - id: old\n", "q.yaml")
     assert (file.questions, file.errors) == ([], [])
+
+
+def test_the_manuals_example_loads():
+    manual = (Path(__file__).parents[2] / "docs" / "questions.md").read_text(encoding="utf-8")
+    file = load_text(re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1], "questions.md")
+    assert (file.problems, len(file.questions)) == ([], 1)
+    assert all(f"| `{name}` |" in manual for name in Question.model_fields)

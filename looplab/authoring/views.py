@@ -1,0 +1,148 @@
+"""/teach/questions."""
+
+from itertools import count
+
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from looplab.authoring import store
+from looplab.authoring.draft import Draft, read_draft
+from looplab.bank.export import FORMATS, to_yaml
+from looplab.bank.limits import MAX_BYTES, MAX_MEGABYTES
+from looplab.bank.live import current_bank
+from looplab.bank.loader import decode
+from looplab.bank.models import PublishedQuestion
+from looplab.bank.template import template
+from looplab.db import db
+from looplab.study.asking import ask
+from looplab.teach.auth import current_instructor, instructor_required, signed_in_instructor
+
+blueprint = Blueprint("authoring", __name__, url_prefix="/teach/questions")
+
+PREVIEWED_QUESTIONS = 50
+
+
+@blueprint.url_value_preprocessor
+def _allow_a_whole_bank(endpoint: str | None, values: object) -> None:
+    """Runs before the CSRF check reads the form, which may hold one file in the editor and another as an upload."""
+    if request.method == "POST" and signed_in_instructor():
+        request.max_content_length = request.max_form_memory_size = 3 * MAX_BYTES
+
+
+@blueprint.get("")
+@instructor_required
+def index() -> str:
+    rows = store.owned_by(current_instructor().id).values()
+    return render_template("authoring/index.html", rows=rows, bank=current_bank())
+
+
+@blueprint.route("/new", methods=["GET", "POST"])
+@instructor_required
+def new() -> ResponseReturnValue:
+    if request.method == "POST":
+        return _preview_or_publish()
+    return _editor(template(_unused_id()) if "template" in request.args else "")
+
+
+@blueprint.route("/edit/<question_id>", methods=["GET", "POST"])
+@instructor_required
+def edit(question_id: str) -> ResponseReturnValue:
+    row = _own_question(question_id)
+    return _preview_or_publish(row) if request.method == "POST" else _editor(to_yaml([row.question]), row)
+
+
+@blueprint.post("/key/<question_id>")
+@instructor_required
+def correct_key(question_id: str) -> ResponseReturnValue:
+    row = _own_question(question_id)
+    keys = frozenset(request.form.getlist("correct"))
+    if not keys:
+        flash("Tick at least one option as correct.", "bad")
+    elif not row.question.has_options(keys):
+        flash("This question was edited while you had it open. Look at it again, then choose the key.", "bad")
+    elif keys == row.question.correct_keys:
+        flash("That is already the key.", "info")
+    else:
+        store.correct_key(row, keys)
+        flash("The key is corrected. Check that the reasons still agree, then regrade your assignments.", "good")
+    return redirect(url_for(".edit", question_id=row.id), 303)
+
+
+@blueprint.post("/withdraw/<question_id>")
+@instructor_required
+def withdraw(question_id: str) -> ResponseReturnValue:
+    store.set_withdrawn(_own_question(question_id), True)
+    flash(f"Withdrew {question_id}. Answers to it are kept, and you can restore it.", "good")
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.post("/restore/<question_id>")
+@instructor_required
+def restore(question_id: str) -> ResponseReturnValue:
+    store.set_withdrawn(_own_question(question_id), False)
+    flash(f"Restored {question_id}.", "good")
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.get("/export")
+@instructor_required
+def export() -> Response:
+    bank, instructor_id = current_bank(), current_instructor().id
+    file_format = FORMATS.get(request.args.get("format", "json")) or abort(404, "There is no such export format.")
+    questions = bank.available_to(instructor_id)
+    if request.args.get("which") != "all":
+        questions = [question for question in questions if bank.owner(question.id) == instructor_id]
+    download = {"Content-Disposition": f"attachment; filename=questions.{file_format.suffix}"}
+    return Response(file_format.write(questions), mimetype=file_format.media_type, headers=download)
+
+
+def _own_question(question_id: str) -> PublishedQuestion:
+    if current_bank().owner(question_id) != current_instructor().id:
+        abort(404, "You have published no question with that id.")
+    return db.get_one(PublishedQuestion, question_id)
+
+
+def _unused_id() -> str:
+    bank = current_bank()
+    ids = (f"question-{number}" for number in count(1))
+    return next(name for name in ids if bank.owner(name) is None and name not in bank.file_ids)
+
+
+def _preview_or_publish(row: PublishedQuestion | None = None) -> ResponseReturnValue:
+    text = request.form.get("text", "").replace("\r\n", "\n")
+    if upload := request.files.get("file"):
+        data = upload.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            flash(f"That file is larger than the limit of {MAX_MEGABYTES} MB. Split it into several.", "bad")
+            return _editor(text, row), 413
+        text = decode(data)
+    elif not text.strip():
+        flash("Paste some questions or choose a file first.", "bad")
+        return _editor(text, row), 422
+    draft = read_draft(text, current_instructor().id)
+    if "publish" in request.form and draft.changes:
+        if _publish(draft):
+            return redirect(url_for(".index"), 303)
+        flash("Something changed after your preview, so nothing was published. Look again, then publish.", "warn")
+    return _editor(text, row, draft)
+
+
+def _publish(draft: Draft) -> bool:
+    """A second click finds nothing left to do, which counts as done."""
+    if draft.needed and request.form["publish"] != draft.fingerprint:
+        return False
+    try:
+        store.publish(draft.needed, current_instructor().id)
+    except store.IdTaken:
+        return False
+    total = len(draft.changes)
+    flash(f"Published {total:,} question{'' if total == 1 else 's'}.", "good")
+    return True
+
+
+def _editor(text: str, row: PublishedQuestion | None = None, draft: Draft | None = None) -> str:
+    changes = sorted(draft.changes, key=lambda change: not change.warnings) if draft else []
+    previews = [(change, ask(change.question, "preview")) for change in changes[:PREVIEWED_QUESTIONS]]
+    return render_template(
+        "authoring/editor.html", text=text, row=row, draft=draft, previews=previews, megabytes=MAX_MEGABYTES
+    )
