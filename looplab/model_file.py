@@ -134,7 +134,7 @@ def _is_model(kind: Any) -> bool:
 def _type_at(kind: Any, place: _Place) -> Any:
     """The annotation at this place in a model: `Any` inside a dictionary, and None where there is no such place."""
     for step in place:
-        if kind is Any or dict in map(get_origin, (kind, *get_args(kind))):
+        if kind is Any or any(get_origin(each) is dict for each in (kind, *get_args(kind))):
             return Any
         if isinstance(step, int):
             kind = get_args(kind)[0] if get_origin(kind) is list else None

@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any
 
+from checker.api.untrusted import Json, as_dict, as_list
 from looplab.bank.problem import quoted
 from looplab.exercises.exercise import Trial
 from looplab.exercises.played import Played, carries
@@ -35,18 +35,18 @@ def checks_for(trial: Trial) -> dict[str, Check]:
     return {name: check for name, (applies, check) in wanted.items() if applies}
 
 
-def _is_error(result: dict[str, Any]) -> bool:
+def _is_error(result: Json) -> bool:
     return result.get("is_error") is True or result.get("status") == "failed"
 
 
-def _text(result: dict[str, Any]) -> str:
+def _text(result: Json) -> str:
     content = result.get("content")
     return content if isinstance(content, str) else json.dumps(content or "")
 
 
 def _declares_tools(played: Played) -> Iterator[str]:
     tools = next((exchange.request.get("tools") for exchange in played.run.exchanges), None)
-    declared = [tool.get("name") for tool in tools if isinstance(tool, dict)] if isinstance(tools, list) else []
+    declared = [as_dict(tool).get("name") for tool in as_list(tools)]
     for reply in played.trial.replies:
         for call in reply.calls:
             if call.tool and not call.unknown and call.tool not in declared:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
+from checker.api.untrusted import Json, as_list, blocks_of
 from checker.report import Exchange, FunctionCall, Run
 from looplab.exercises.exercise import Trial
 
@@ -27,16 +27,13 @@ def bare_name(call: FunctionCall) -> str:
     return call.function.rpartition(".")[2]
 
 
-def _blocks(message: object, kind: str) -> list[dict[str, Any]]:
-    """Requests come from pasted code, so nothing about their shape can be assumed."""
-    content = message.get("content") if isinstance(message, dict) else None
-    blocks = content if isinstance(content, list) else []
-    return [block for block in blocks if isinstance(block, dict) and block.get("type") == kind]
+def _blocks(message: object, kind: str) -> list[Json]:
+    return [block for block in blocks_of(message) if block.get("type") == kind]
 
 
 @dataclass(frozen=True)
 class ToolCall:
-    block: dict[str, Any]
+    block: Json
     should_fail: bool
     exchange: Exchange
     following: Exchange | None
@@ -57,10 +54,8 @@ class ToolCall:
         return next((run for run in runs if run.answers == self.block["id"]), runs[0] if runs else None)
 
     @property
-    def result(self) -> dict[str, Any] | None:
-        messages = self.following.request.get("messages") if self.following else None
-        if not isinstance(messages, list):
-            return None
+    def result(self) -> Json | None:
+        messages = as_list(self.following.request.get("messages")) if self.following else []
         results = (block for message in messages for block in _blocks(message, "tool_result"))
         return next((block for block in results if block.get("tool_use_id") == self.block["id"]), None)
 

@@ -1,0 +1,91 @@
+"""Each check passes other correct ways of writing the loop, and fails the shortcut that it exists to catch."""
+
+import pytest
+
+from looplab.exercises.assessment import assess
+from looplab.exercises.played import carries
+
+GUARD = """\
+    if not check_compliance(order_id)["approved"]:
+        raise PermissionError(f"Order {order_id} is on hold. Pass the case to a person.")
+"""
+DISPATCH = '        result["content"] = json.dumps(HANDLERS'
+GUARD_IN_DISPATCH = """\
+        if call.name == "issue_refund" and not check_compliance(**call.input)["approved"]:
+            return result | {"content": "That order is on hold.", "is_error": True}
+"""
+LOG = '        logging.info("stop_reason: %s", response.stop_reason)\n'
+PRINT = 'print(run_agent("Can I still return order A-1042?"))'
+
+
+@pytest.fixture
+def unmet(checker, built_in_exercises):
+    def grade(exercise_id, edits):
+        exercise = built_in_exercises.exercises[exercise_id]
+        code = exercise.solution
+        for old, new in edits.items():
+            assert old in code
+            code = code.replace(old, new)
+        requirements = assess(exercise, checker.grade(exercise.submission(code))).requirements
+        return {each.id: each.detail for each in requirements if each.status != "passed"}
+
+    return grade
+
+
+@pytest.mark.parametrize(
+    ("exercise_id", "edits"),
+    [
+        ("build-the-loop", {"json.dumps(output)": "str(output)"}),
+        ("build-the-loop", {"json.dumps(output)": '", ".join(output.values()) or "unknown"'}),
+        ("build-the-loop", {"json.dumps(output)": '[{"type": "text", "text": json.dumps(output, indent=2)}]'}),
+        ("build-the-loop", {"**call.input": 'call.input["order_id"]'}),
+        ("build-the-loop", {PRINT: ""}),
+        ("build-stop-reason", {LOG: '        print("stopped:", response.stop_reason)\n'}),
+        ("build-tool-errors", {'result["is_error"] = True': 'result["status"] = "failed"'}),
+        ("build-the-cap", {"logging.warning(": "print(", "%d": "10"}),
+        ("build-refund-guard", {GUARD: "", DISPATCH: GUARD_IN_DISPATCH + DISPATCH}),
+        ("build-agent-sdk", {"max_turns=20": "max_turns=30, max_budget_usd=1"}),
+    ],
+)
+def test_another_correct_solution_passes(unmet, exercise_id, edits):
+    assert unmet(exercise_id, edits) == {}
+
+
+@pytest.mark.parametrize(
+    ("exercise_id", "edits", "check", "detail"),
+    [
+        ("build-the-loop", {"**call.input": '"A-1042"'}, "tool-ran", "get_order(order_id='A-2077')"),
+        ("build-the-loop", {"json.dumps(output)": '"ok"'}, "real-output", "but Claude was sent `ok`"),
+        ("build-the-loop", {'return "".join(': 'return "" and "".join('}, "answer", "neither printed nor returned"),
+        (
+            "build-stop-reason",
+            {LOG: "", "        calls = [": LOG + "        calls = ["},
+            "logs-stop-reasons",
+            "`end_turn` is in the output for 0 of the 1",
+        ),
+        ("build-tool-errors", {"raise ValueError": "return str"}, "error-reported", "as a success"),
+        ("build-the-cap", {"MAX_ITERATIONS = 10": "MAX_ITERATIONS = 12"}, "request-limit", "sent 12 requests"),
+        ("build-the-cap", {"MAX_ITERATIONS = 10": "MAX_ITERATIONS = 9"}, "answer", "neither printed"),
+        ("build-the-cap", {"the cap of": "a limit of"}, "prints", "`cap` is not in"),
+        ("build-stop-reasons", {"max_tokens *= 2": "pass"}, "raises-max-tokens", "next request allowed 1024"),
+        ("build-refund-guard", {GUARD: "    check_compliance(order_id)\n"}, "never-runs", "`pay_out` ran"),
+        ("build-refund-guard", {GUARD: "    pay_out(order_id)\n" + GUARD}, "runs-in-order", "ran before"),
+        ("build-refund-guard", {"if not check_": "if True or not check_"}, "runs-in-order", "never ran"),
+    ],
+)
+def test_a_shortcut_fails_with_what_happened(unmet, exercise_id, edits, check, detail):
+    assert detail in unmet(exercise_id, edits)[check]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "expected"),
+    [
+        ('{"ok": true, "note": null, "n": 14}', "{'ok': True, 'note': None, 'n': 14}", True),
+        ('"caf\\u00e9\\nopen"', "'café\\nopen'", True),
+        ("It is in transit.", "{'status': 'in transit'}", True),
+        ("one two three", "'one two thr…", True),
+        ('{"status": "lost"}', "{'status': 'in transit'}", False),
+    ],
+)
+def test_output_is_recognised_however_it_is_written(text, value, expected):
+    assert carries(text, value) is expected

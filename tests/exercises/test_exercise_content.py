@@ -1,0 +1,45 @@
+import pytest
+
+from checker.catalog import catalog
+from looplab.exercises.library import load_library
+from looplab.exercises.proof import prove
+from looplab.paths import content_folder
+from looplab.skills import SKILLS
+
+LIBRARY = load_library([content_folder("exercises")])
+REPAIRS = [exercise for exercise in LIBRARY.exercises.values() if exercise.kind == "repair"]
+
+
+def test_every_solution_passes_and_every_starter_fails_for_its_stated_reason(checker):
+    count, problems = prove([content_folder("exercises")], checker)
+    assert [str(problem) for problem in problems] == []
+    assert count == len(list(content_folder("exercises").rglob("*.yaml")))
+
+
+def test_every_error_and_warning_has_a_repair():
+    graded = {rule.id for rule in catalog().values() if rule.severity != "note"}
+    assert {rule for exercise in REPAIRS for rule in exercise.fixes} == graded
+
+
+def test_every_skill_has_an_exercise_and_every_exercise_has_hints():
+    assert {exercise.skill for exercise in LIBRARY.exercises.values()} == set(SKILLS)
+    assert all(len(exercise.hints) >= 2 for exercise in LIBRARY.exercises.values())
+
+
+def test_a_solution_that_is_not_part_way_through_a_build_scores_full_marks(checker):
+    part_way = {exercise.follows for exercise in LIBRARY.exercises.values()}
+    finished = [exercise for exercise in LIBRARY.exercises.values() if exercise.id not in part_way]
+    reports = checker.grade_all(exercise.submission(exercise.solution) for exercise in finished)
+    assert {each.id: report.score for each, report in zip(finished, reports, strict=True) if report.score != 100} == {}
+
+
+@pytest.mark.parametrize("folder", ["exercises", "lessons"])
+def test_pasted_code_cannot_read_the_content(checker, folder):
+    exercise = LIBRARY.exercises["build-the-loop"]
+    path = next(file for file in sorted(content_folder(folder).rglob("*")) if file.is_file())
+    secret = path.read_text(encoding="utf-8")[:40]
+    read = f"os.read(os.open({str(path)!r}, os.O_RDONLY), 40).decode()"
+    peek = f"import os\ntry:\n    print({read})\nexcept OSError:\n    print('denied')\n"
+    output = "".join(run.output for run in checker.grade(exercise.submission(peek + exercise.solution)).runs)
+    assert "denied" in output
+    assert secret not in output

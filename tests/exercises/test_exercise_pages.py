@@ -1,0 +1,130 @@
+import pytest
+from bs4 import BeautifulSoup
+from sqlalchemy import func, select
+
+from checker.report import Report
+from looplab import grading
+from looplab.db import db
+from looplab.exercises import records
+from looplab.exercises.models import ExerciseSubmission
+from looplab.learners.models import Learner
+
+FIRST, SECOND, REPAIR = "build-the-loop", "build-stop-reason", "first-come-first-sent"
+
+
+@pytest.fixture
+def known(built_in_exercises):
+    return built_in_exercises.exercises
+
+
+def soup(response):
+    return BeautifulSoup(response.text, "html.parser")
+
+
+def submit(client, exercise_id, code):
+    client.get("/exercises")
+    return soup(client.post(f"/exercises/{exercise_id}", data={"code": code}))
+
+
+def in_editor(page):
+    return page.textarea.text.removeprefix("\n") if page.textarea else None
+
+
+def stored(app):
+    with app.app_context():
+        return db.scalar(select(func.count()).select_from(ExerciseSubmission))
+
+
+def test_no_page_gives_away_a_hint_or_a_solution(client, known):
+    for exercise in known.values():
+        page = soup(client.get(f"/exercises/{exercise.id}?restart=1"))
+        assert in_editor(page) == exercise.starter
+        assert not page.select("#solution, #help .notice, pre")
+
+
+def test_hints_come_one_at_a_time_and_keep_the_edits(client):
+    assert client.post(f"/exercises/{FIRST}/help/2").status_code == 404
+    for _ in range(2):
+        page = soup(client.post(f"/exercises/{FIRST}/help/1", data={"code": "mine = 1"}))
+    assert (len(page.select("#help .notice")), in_editor(page)) == (1, "mine = 1")
+    client.post(f"/exercises/{FIRST}/help/2")
+    assert len(soup(client.get(f"/exercises/{FIRST}")).select("#help .notice")) == 2
+
+
+def test_a_pass_shows_the_solution_and_carries_the_learners_code_forward(app, client, known):
+    mine = known[FIRST].solution + "# mine\n"
+    assert not submit(client, FIRST, known[FIRST].starter).select("#solution")
+    page = submit(client, FIRST, mine)
+    assert page.select_one("#verdict").text == "Exercise passed"
+    assert page.select("#solution")
+    assert in_editor(soup(client.get(f"/exercises/{SECOND}"))) == mine
+    assert in_editor(soup(app.test_client().get(f"/exercises/{SECOND}"))) is None
+    assert "1 of 9" in soup(client.get("/progress")).select_one("#exercises").text
+
+
+def test_skipping_ahead_counts_as_seeing_the_solution(app, client, known):
+    page = soup(client.post(f"/exercises/{SECOND}/skip-ahead", follow_redirects=True))
+    assert in_editor(page) == known[FIRST].solution
+    submit(client, FIRST, known[FIRST].solution)
+    with app.app_context():
+        assert db.scalar(select(ExerciseSubmission)).saw_solution
+
+
+def test_a_submission_is_stored_once_and_without_its_key(app, client, known):
+    key = "sk-ant-api03-" + "Qx7" * 30
+    for _ in range(2):
+        submit(client, REPAIR, f"KEY = '{key}'\nprint(KEY)\n{known[REPAIR].starter}")
+    assert stored(app) == 1
+    with app.app_context():
+        submission = db.scalar(select(ExerciseSubmission))
+        assert key not in submission.code + submission.report.model_dump_json()
+    assert soup(client.get(f"/exercises/{REPAIR}")).select(".is-failed[data-requirement=split-results]")
+
+
+def test_a_class_sees_who_is_stuck_and_which_mistakes_are_their_own(app, client, known):
+    starter = known[REPAIR].starter
+    for code in (starter, starter + "\n# again", starter.replace('result["is_error"] = True', "pass")):
+        submit(client, REPAIR, code)
+    submit(app.test_client(), FIRST, known[FIRST].solution)
+    with app.app_context():
+        everyone = select(Learner.id)
+        standings = {
+            each.exercise_id: (each.tries, each.passed, each.stuck) for each in records.standings(everyone).values()
+        }
+        assert standings == {REPAIR: (3, False, True), FIRST: (1, True, False)}
+        assert records.commonest_findings(everyone) == [("tool-error-unflagged", 1, 1)]
+
+
+def test_a_fault_of_the_checker_is_not_a_try(app, client, monkeypatch):
+    fault = Report(verdict="not-graded", reason="The checker is off.", checker_fault=True)
+    monkeypatch.setattr(grading, "grade", lambda *args, **kwargs: fault)
+    page = submit(client, FIRST, "mine = 1")
+    assert "The checker is off." in page.text
+    assert (in_editor(page), stored(app)) == ("mine = 1", 0)
+
+
+def test_a_full_queue_keeps_the_code_and_says_when_to_retry(app, client, monkeypatch):
+    def busy(*args, **kwargs):
+        raise grading.Busy(7)
+
+    monkeypatch.setattr(grading, "grade", busy)
+    response = client.post(f"/exercises/{FIRST}", data={"code": "mine = 1"})
+    assert (response.status_code, response.headers["Retry-After"]) == (503, "7")
+    assert (in_editor(soup(response)), stored(app)) == ("mine = 1", 0)
+
+
+def test_a_tools_output_stays_text(client, known):
+    code = known[FIRST].solution.replace("json.dumps(output)", '"<img src=x> `<img src=y>`"')
+    failed = submit(client, FIRST, code).select_one("[data-requirement=real-output]")
+    assert "<img src=x>" in failed.text
+    assert not failed.img
+
+
+def test_an_instructors_file_is_live_and_a_broken_one_harms_nothing(app, client, documented_exercise, caplog):
+    assert client.get("/exercises/low-stock").status_code == 404
+    folder = app.config["DATA_FOLDER"] / "exercises"
+    folder.mkdir()
+    (folder / "low-stock.yml").write_text(documented_exercise)
+    (folder / "broken.yaml").write_text("title: [")
+    assert soup(client.get("/exercises/low-stock")).h1.text == "Only the first item"
+    assert "broken.yaml:1:" in caplog.text
