@@ -20,6 +20,7 @@ _WORDING = {
 }
 _NOT_SAVED = "What you saved earlier is safe, but this request may not have been. Reload this page to send it again."
 _DISK_FULL = f"The server's disk is full: please tell whoever runs this site. {_NOT_SAVED}"
+_DISK_FULL_CODES = {"SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "53100"}  # SQLite's file, its WAL index, PostgreSQL
 _DATABASE_LOST = f"The server cannot reach its database. {_NOT_SAVED}"
 _STALE_FORM = "This form has expired, or your browser blocks this site's cookies. Go back, reload and send it again."
 
@@ -62,7 +63,7 @@ def _refuse_host(error: SecurityError) -> Response:
 def _explain_database(error: DBAPIError) -> Response:
     current_app.logger.error("The database failed: %s", error.orig)
     codes = {getattr(error.orig, "sqlite_errorname", None), getattr(error.orig, "sqlstate", None)}
-    is_full = bool(codes & {"SQLITE_FULL", "53100"})
+    is_full = bool(codes & _DISK_FULL_CODES)
     return _explain(ServiceUnavailable(_DISK_FULL if is_full else _DATABASE_LOST, retry_after=10))
 
 

@@ -8,7 +8,7 @@ from click import ClickException
 
 from looplab.paths import content_folder, data_folder
 
-LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"]
+LOOPBACK_NAMES = ["localhost", "127.0.0.1"]
 
 
 def from_environment() -> dict[str, Any]:

@@ -29,9 +29,13 @@ function saveOnChange(form) {
     const body = new FormData(form);
     const response = await fetch(form.action, { method: "POST", body, keepalive: true }).catch(() => null);
     if (response?.status === 409) return location.reload();
-    if (!response?.ok) {
-      status.textContent = "Not saved yet: the server did not accept it. Trying again…";
+    if (!response || response.status >= 500) {
+      status.textContent = "Not saved yet: the server cannot be reached. Trying again…";
       return setTimeout(queueSave, RETRY_MS);
+    }
+    if (!response.ok) {
+      status.textContent = "Not saved: this page is out of date. Reload it and choose again.";
+      return;
     }
     for (const name of ["choice", "flagged"]) {
       if (valueOf(name, body) === valueOf(name)) form.elements[`${name}_was`].value = valueOf(name);

@@ -1,4 +1,4 @@
-// Keyboard shortcuts for a question. They act only while the focus is inside it.
+// A question page. Its keyboard shortcuts act only while the focus is inside the question.
 const area = document.querySelector("[data-keys]");
 
 function controlFor(event) {
@@ -21,13 +21,25 @@ function press(event) {
   control.click();
 }
 
+// Put the question in the page's address, so that the back button returns to it and not to a fresh one.
+function pinOccasion({ question, previous }) {
+  const address = new URL(location);
+  address.searchParams.set("question", question.value);
+  address.searchParams.set("previous", previous.value);
+  history.replaceState(null, "", address);
+}
+
+if (area?.elements?.previous) pinOccasion(area.elements);
+
 if (area) {
   area.addEventListener("keydown", press);
   area.querySelector(".shortcuts")?.removeAttribute("hidden");
   // Start at the verdict if there is one, so that it is seen, and read out, first.
   const verdict = area.querySelector(".question-verdict");
   const start = verdict ?? area.querySelector(".stem");
+  const message = document.querySelector(".flash");
+  if (message) start.setAttribute("aria-describedby", (message.id = "message"));
   start.tabIndex = -1;
   start.focus({ preventScroll: true });
-  if (verdict?.getBoundingClientRect().bottom > innerHeight * 0.7) verdict.scrollIntoView();
+  if (!message && verdict?.getBoundingClientRect().bottom > innerHeight * 0.7) verdict.scrollIntoView();
 }

@@ -9,8 +9,6 @@ import click
 if TYPE_CHECKING:
     from flask import Flask
 
-_EVERY_ADDRESS = ("0.0.0.0", "[::]")
-
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
@@ -31,11 +29,11 @@ def command(host: str, port: int, questions: tuple[Path, ...], workers: int) -> 
     from looplab import grading
     from looplab.server import Server
 
-    name = f"[{host.strip('[]')}]" if ":" in host else host.lower()
-    listener = _listen(name, port)
-    app = _open_site(_settings(name, questions))
+    host = host.strip("[]").lower()
+    listener = _listen(host, port)
+    app = _open_site(_settings(host, questions))
     grading.start(local_only=app.config["LOOPBACK_ONLY"])
-    greeting = _greeting(app, name, listener.getsockname()[1])
+    greeting = _greeting(app, host, listener.getsockname()[1])
     Server(
         app,
         bind=f"fd://{listener.detach()}",
@@ -45,23 +43,27 @@ def command(host: str, port: int, questions: tuple[Path, ...], workers: int) -> 
     ).run()
 
 
-def _listen(name: str, port: int) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
     """Bound here, because gunicorn would retry a busy port for five seconds and then say little."""
-    family = socket.AF_INET6 if ":" in name else socket.AF_INET
     try:
-        return socket.create_server((name.strip("[]"), port), family=family)
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise click.ClickException(f"Cannot listen on {name}:{port}: {error}. Try another --port or --host.") from error
+        raise click.ClickException(f"Cannot listen on {host}:{port}: {error}. Try another --port or --host.") from error
 
 
-def _settings(name: str, questions: tuple[Path, ...]) -> dict[str, Any]:
+def _name_of(host: str) -> str:
+    """What a browser on this machine calls the server. Werkzeug can trust a name, but not an IPv6 address."""
+    return "localhost" if host in ("", "0.0.0.0") or ":" in host else host
+
+
+def _settings(host: str, questions: tuple[Path, ...]) -> dict[str, Any]:
     from looplab.settings import LOOPBACK_NAMES, from_environment
 
     settings = from_environment()
+    names = {host, *settings["TRUSTED_HOSTS"]}
+    settings["LOOPBACK_ONLY"] = names <= {"::1", *LOOPBACK_NAMES} and not settings["PROXIES"]
+    settings["TRUSTED_HOSTS"] = sorted({_name_of(host), *settings["TRUSTED_HOSTS"]})
     settings["QUESTION_FOLDERS"] += questions
-    settings["LOOPBACK_ONLY"] = {name, *settings["TRUSTED_HOSTS"]} <= set(LOOPBACK_NAMES) and not settings["PROXIES"]
-    if name not in _EVERY_ADDRESS:
-        settings["TRUSTED_HOSTS"].append(name)
     return settings
 
 
@@ -86,12 +88,11 @@ def _open_site(settings: dict[str, Any]) -> "Flask":
     return app
 
 
-def _greeting(app: "Flask", name: str, port: int) -> str:
-    everywhere = name in _EVERY_ADDRESS
+def _greeting(app: "Flask", host: str, port: int) -> str:
     lines = [
-        f"Loop Lab is at http://{'localhost' if everywhere else name}:{port} (Ctrl+C stops it).",
+        f"Loop Lab is at http://{_name_of(host)}:{port} (Ctrl+C stops it).",
         f"Its data folder is {app.config['DATA_FOLDER']}.",
     ]
-    if everywhere:
+    if not app.config["LOOPBACK_ONLY"]:
         lines.append(f"It answers to {', '.join(app.config['TRUSTED_HOSTS'])}. Add other names to LOOPLAB_HOSTS.")
     return "\n".join(lines)

@@ -24,9 +24,11 @@ MAX_ROW_ID = 2**31 - 1
 
 
 def form_for(question: Question) -> dict[str, Any]:
-    """What study/answer_form.html needs."""
-    previous = _previous_id(current_learner(), question)
-    return {"asked": _ask(question, _token(question, previous)), "previous": previous}
+    """What study/answer_form.html needs. The back button asks for an earlier occasion, with `?previous=`."""
+    learner = current_learner()
+    previous = _previous_id(learner, question)
+    token = _token(question, previous)
+    return {"asked": _ask(question, token), "previous": previous, "answered": find_attempt(learner, token)}
 
 
 def submit(mode: str, query: dict[str, Any]) -> ResponseReturnValue:
@@ -68,7 +70,7 @@ def is_class_only(question_id: str) -> bool:
 
 def _store(question: Question, chosen: frozenset[str], mode: str) -> Attempt:
     learner = ensure_learner()
-    token = _token(question, min(request.form.get("previous", 0, int), _previous_id(learner, question)))
+    token = _token(question, _previous_id(learner, question))
     attempt = find_attempt(learner, token)
     if not attempt:
         if request.form.get("version") != question.form_version:
@@ -80,13 +82,15 @@ def _store(question: Question, chosen: frozenset[str], mode: str) -> Attempt:
 
 
 def _previous_id(learner: Learner | None, question: Question) -> int:
+    """The answer that this request says it follows, and no later than the learner's latest."""
     if not learner:
         return 0
-    return db.scalar(select(func.max(Attempt.id)).filter_by(learner_id=learner.id, question_id=question.id)) or 0
+    latest = db.scalar(select(func.max(Attempt.id)).filter_by(learner_id=learner.id, question_id=question.id)) or 0
+    return max(0, min(request.values.get("previous", latest, int), latest))
 
 
 def _token(question: Question, previous: int) -> str:
-    return f"{question.id} after {max(previous, 0)}"
+    return f"{question.id} after {previous}"
 
 
 def _ask(question: Question, token: str) -> Asked:

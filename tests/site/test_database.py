@@ -20,8 +20,8 @@ def test_everything_that_points_at_a_learner_is_deleted_with_them(app):
     assert {key.ondelete for key in keys if key.column.table is Learner.__table__} == {"CASCADE"}
 
 
-def test_workers_can_start_together_on_a_new_database(tmp_path):
-    engines = [connect(sqlite_url(tmp_path / "new.db")) for _ in range(4)]
+def test_workers_can_start_together_on_a_new_database(tmp_path, postgres_url):
+    engines = [connect(postgres_url or sqlite_url(tmp_path / "new.db")) for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(migrations.upgrade, engines))
     with engines[0].connect() as connection:
@@ -30,7 +30,7 @@ def test_workers_can_start_together_on_a_new_database(tmp_path):
 
 def test_commits_are_durable_in_any_data_folder(settings, tmp_path):
     folder = tmp_path / "José's 100% odd? #folder"
-    with create_app(settings | {"DATA_FOLDER": folder}).app_context():
+    with create_app(settings | {"DATA_FOLDER": folder, "DATABASE_URL": None}).app_context():
         pragmas = [db.scalar(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous", "foreign_keys")]
     assert pragmas == ["wal", 2, 1]
     assert (folder / "looplab.db").is_file()

@@ -11,6 +11,11 @@ from looplab.security import limiter
 from looplab.web import create_app
 
 
+@pytest.fixture
+def sqlite(settings):
+    settings["DATABASE_URL"] = None
+
+
 def test_pages_are_confined(client):
     response = client.get("/")
     policy = response.headers["Content-Security-Policy"]
@@ -29,7 +34,7 @@ def test_a_style_nonce_is_new_for_each_page(app, client):
     assert first.text != second.text
 
 
-@pytest.mark.parametrize(("host", "status"), [("localhost:8000", 200), ("[::1]:8000", 200), ("other.test", 400)])
+@pytest.mark.parametrize(("host", "status"), [("localhost:8000", 200), ("127.0.0.1", 200), ("other.test", 400)])
 def test_only_configured_host_names_are_answered(client, host, status):
     assert client.get("/", headers={"Host": host}).status_code == status
 
@@ -55,7 +60,7 @@ def test_a_form_needs_its_token_which_every_node_accepts(settings):
     assert second.post("/progress/carry", data={"csrf_token": token}).status_code == 303
 
 
-def test_each_site_has_a_secret_of_its_own(app, settings, tmp_path):
+def test_each_site_has_a_secret_of_its_own(sqlite, app, settings, tmp_path):
     assert create_app(settings | {"DATA_FOLDER": tmp_path}).secret_key != app.secret_key
 
 
@@ -98,7 +103,7 @@ def test_a_bug_is_logged_and_not_shown(app, client, caplog, error):
     assert "private detail" not in response.text
 
 
-def test_a_full_disk_is_named(app, client):
+def test_a_full_disk_is_named(sqlite, app, client):
     @app.get("/row")
     def write_row():
         db.add(Secret(name="large", value="x" * 1_000_000))
@@ -113,7 +118,7 @@ def test_a_full_disk_is_named(app, client):
         assert (response.status_code, "disk is full" in response.text) == (503, True)
 
 
-def test_a_lost_database_is_named_and_the_site_recovers(app, client):
+def test_a_lost_database_is_named_and_the_site_recovers(sqlite, app, client):
     folder = app.config["DATA_FOLDER"]
     away = folder.rename(folder.with_name(folder.name + "-away"))
     response = client.get("/practice")

@@ -72,6 +72,15 @@ def test_back_button_and_second_tab_cannot_change_or_double_an_answer(folder, vi
     assert answers(visit) == [("q", False)]
 
 
+def test_a_page_fetched_again_by_the_back_button_is_the_same_occasion(folder, visit):
+    folder.put("q")
+    visit("/practice").submit("Wrong 0")
+    page = visit("/practice?question=q&previous=0")
+    assert page.checked == ["Wrong 0 of q"]
+    assert "Not quite." in page.follow("See the feedback").text
+    assert "that answer stands" in page.submit("Right").text
+
+
 def test_simultaneous_first_clicks_make_one_learner_and_one_answer(folder, visit):
     folder.put("q")
     page = visit("/practice")

@@ -38,7 +38,7 @@ def test_mastery_counts_first_attempts_only(bank, visit):
     answer(visit, a="Right", b="Wrong 0")
     assert row(visit, "stop-rule") == "The stop rule 2 of 3 right (67%) · 1 unseen Getting there"
     assert row(visit, "caps") == "Iteration caps 1 unseen Not started"
-    assert visit("/progress").soup.select("[data-skill=stop-rule] rect")[1]["width"] == "67%"
+    assert visit("/progress").soup.select("[data-skill=stop-rule] rect")[0]["width"] == "67%"
 
 
 def test_the_advice_follows_the_learner_to_the_end_of_the_bank(bank, visit, clock):

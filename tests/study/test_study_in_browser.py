@@ -42,7 +42,6 @@ def test_practice_by_filter_then_mistakes_then_review(page, clock, check_accessi
     sees(page, "Not quite.")
     check_accessibility(page)
 
-    page.go_back()
     page.goto("/practice?mistakes=1")
     choose(page, "Right")
     press(page, "Check answer")
@@ -60,6 +59,18 @@ def test_practice_by_filter_then_mistakes_then_review(page, clock, check_accessi
     press(page, "Next question")
     sees(page, "You are up to date")
     assert [a["correct"] for a in page.request.get("/progress/download").json()["answers"]] == [False, True, True]
+
+
+def test_going_back_from_feedback_never_changes_or_doubles_the_answer(page):
+    page.goto("/practice?question=single")
+    choose(page, "Wrong 0")
+    press(page, "Check answer")
+    sees(page, "Not quite.")
+    page.go_back()
+    choose(page, "Right")
+    press(page, "Check answer")
+    sees(page, "that answer stands")
+    assert [a["correct"] for a in page.request.get("/progress/download").json()["answers"]] == [False]
 
 
 def test_practice_by_keyboard_alone(page):
