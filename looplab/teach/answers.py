@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Select, and_, func, or_, select
+from sqlalchemy import ColumnElement, Select, and_, func, select
 
 from looplab.bank.live import current_bank
 from looplab.bank.question import Question
@@ -10,6 +10,24 @@ from looplab.classes.models import Classroom, Member
 from looplab.db import db
 from looplab.study.asking import recall_all
 from looplab.study.models import Attempt, split_keys
+
+
+class Tally(NamedTuple):
+    right: int = 0
+    n: int = 0
+
+    @property
+    def share(self) -> float:
+        return self.right / self.n
+
+    @property
+    def rank(self) -> float:
+        """For putting the weakest first: 2 of 20 comes before 0 of 1, and no answers at all come last."""
+        return (self.right + 1) / (self.n + 2) if self.n else 1
+
+    @classmethod
+    def of(cls, parts: "list[Tally]") -> "Tally":
+        return cls(sum(part.right for part in parts), sum(part.n for part in parts))
 
 
 class Choice(NamedTuple):
@@ -27,10 +45,11 @@ def learner_ids(classroom: Classroom) -> Select[int]:
 
 def visible_to(classroom: Classroom) -> ColumnElement[bool]:
     """Members' own study, and this class's assignments. Never their work for another class."""
-    assignment_ids = [assignment.id for assignment in classroom.assignments]
+    own_study = 0  # stands for NULL. Given `IS NULL OR IN`, SQLite would read the attempts of the whole site.
+    places = [own_study, *(assignment.id for assignment in classroom.assignments)]
     return and_(
         Attempt.learner_id.in_(learner_ids(classroom)),
-        or_(Attempt.assignment_id.is_(None), Attempt.assignment_id.in_(assignment_ids)),
+        func.coalesce(Attempt.assignment_id, own_study).in_(places),
     )
 
 

@@ -11,7 +11,7 @@ from looplab.bank.question import Option, Question
 from looplab.classes.models import Classroom
 from looplab.db import db
 from looplab.study.models import Attempt
-from looplab.teach.answers import Choice, current_version, visible_to
+from looplab.teach.answers import Choice, Tally, current_version, visible_to
 
 MIN_FOR_DISCRIMINATION = 10
 
@@ -26,8 +26,9 @@ class ItemStatistics:
         return sum(choice.learners for choice in self.choices)
 
     @property
-    def facility(self) -> float | None:
-        return sum(choice.learners for choice in self.choices if choice.correct) / self.n if self.n else None
+    def tally(self) -> Tally:
+        """Its share is the question's facility."""
+        return Tally(sum(choice.learners for choice in self.choices if choice.correct), self.n)
 
     @property
     def option_counts(self) -> list[tuple[Option, int]]:

@@ -2,10 +2,23 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from looplab.db import Base, utcnow
+from looplab.study.models import Attempt
+
+# The class page adds up every attempt of a class. With these it reads each learner's as one run, and never the table.
+Index(
+    "ix_attempts_by_skill",
+    *Attempt.__table__.c["learner_id", "skill", "is_first", "correct", "answered_at", "assignment_id"],
+)
+Index(
+    "ix_attempts_first",
+    *Attempt.__table__.c["is_first", "learner_id", "question_id", "version", "chosen", "correct", "assignment_id"],
+    sqlite_where=text("is_first = 1"),
+    postgresql_where=text("is_first"),
+)
 
 
 class Instructor(Base):

@@ -14,7 +14,7 @@ from looplab.db import db, utcnow
 from looplab.exercises.records import standings
 from looplab.skills import SKILLS
 from looplab.study.models import Attempt
-from looplab.teach.answers import learner_ids, visible_to
+from looplab.teach.answers import Tally, learner_ids, visible_to
 from looplab.teach.item_statistics import ItemStatistics
 
 RECENT = timedelta(days=14)
@@ -22,19 +22,6 @@ MIN_ANSWERS = 5
 """With fewer, a skill is neither a weakness of the class nor one that a learner is stuck on."""
 STUCK_BELOW = 0.4
 RETEACH_BELOW = 0.8
-
-
-class Tally(NamedTuple):
-    right: int = 0
-    n: int = 0
-
-    @property
-    def share(self) -> float:
-        return self.right / self.n
-
-    @classmethod
-    def of(cls, parts: "list[Tally]") -> "Tally":
-        return cls(sum(part.right for part in parts), sum(part.n for part in parts))
 
 
 @dataclass
@@ -64,9 +51,11 @@ class WrongOption(NamedTuple):
 def learner_rows(classroom: Classroom, only: Member | None = None) -> list[LearnerRow]:
     rows = {member.learner_id: LearnerRow(member) for member in ([only] if only else members_of(classroom))}
     is_recent = Attempt.answered_at >= utcnow() - RECENT
-    counted = [(Attempt.is_first, Attempt.correct), (Attempt.is_first,), (is_recent, Attempt.correct), (is_recent,)]
+    firsts, recents = func.count().filter(Attempt.is_first), func.count().filter(is_recent)
+    first_rights = func.count().filter(Attempt.is_first, Attempt.correct)
+    recent_rights = func.count().filter(is_recent, Attempt.correct)
     tallies = (
-        select(Attempt.learner_id, Attempt.skill, *(func.count().filter(*conditions) for conditions in counted))
+        select(Attempt.learner_id, Attempt.skill, first_rights, firsts, recent_rights, recents)
         .where(visible_to(classroom), *([Attempt.learner_id == only.learner_id] if only else []))
         .group_by(Attempt.learner_id, Attempt.skill)
     )

@@ -115,8 +115,8 @@ def test_from_a_new_account_through_a_regrade_to_the_right_csv(app, new_page, tm
     click(teacher, "Regrade")
     expect(teacher.locator(".regraded tbody tr")).to_have_text(
         [
-            re.compile(r"=1\+1\s*tool_use\s*Week 1\s*Right\s*Wrong"),
-            re.compile(r"Zoë, B.\s*end_turn.*Wrong\s*Right", re.S),
+            re.compile(r"=1\+1\s*Right\s*Wrong\s*Week 1\s*tool_use"),
+            re.compile(r"Zoë, B.\s*Wrong\s*Right\s*Week 1\s*end_turn"),
         ]
     )
     assert gradebook(teacher, class_url) == [header, '"\'=1+1",0,0', '"Zoë, B.",1,1']
@@ -211,6 +211,7 @@ def test_the_learners_pages_are_accessible(room, timed_quiz, sitting, new_page, 
     for path in ["/classes", f"/classes/{room.id}", f"{assignment}/questions/one/report", assignment]:
         sitting.goto(path)
         check_accessibility(sitting)
+    sitting.get_by_label("Leave 3 unanswered").check()
     click(sitting, "Hand in")
     follow(sitting, "See the answers")
     sitting.wait_for_selector(".marked-question")

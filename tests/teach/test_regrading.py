@@ -26,7 +26,7 @@ def changes(response, selector):
 
 def test_marks_change_only_on_regrading_and_the_originals_are_kept(room, bank, quiz, students):
     bank.edit("one", "b")
-    expected = [["Chose a", "one a", "Quiz", "Right", "Wrong"], ["Chose b", "one b", "Quiz", "Wrong", "Right"]]
+    expected = [["Chose a", "Right", "Wrong", "Quiz", "one a"], ["Chose b", "Wrong", "Right", "Quiz", "one b"]]
     assert "1 question to regrade" in text_of(room.teacher.get("/teach"))
     assert changes(room.get("/questions/one"), "#regrade") == expected
     assert list(room.totals().values()) == [1, 0, 0]

@@ -176,3 +176,15 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("sittings", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_sittings_learner_id"), ["learner_id"], unique=False)
+    op.create_index(
+        "ix_attempts_by_skill",
+        "attempts",
+        ["learner_id", "skill", "is_first", "correct", "answered_at", "assignment_id"],
+    )
+    op.create_index(
+        "ix_attempts_first",
+        "attempts",
+        ["is_first", "learner_id", "question_id", "version", "chosen", "correct", "assignment_id"],
+        sqlite_where=sa.text("is_first = 1"),
+        postgresql_where=sa.text("is_first"),
+    )

@@ -65,7 +65,10 @@ def done(endpoint: str, **values: Any) -> ResponseReturnValue:
 
 @blueprint.app_template_filter()
 def excerpt(markdown: str) -> str:
-    text = " ".join(re.sub(r"```\w*|`|\*\*", "", markdown[: 4 * _EXCERPT_LENGTH]).split())
+    """The start as plain text. A code block that follows some prose is left out."""
+    prose, *blocks = markdown.split("```")
+    text = " [code] ".join([prose, *blocks[1::2]]) if prose.strip() else markdown
+    text = " ".join(re.sub(r"```\w*|`|\*\*", "", text).split())
     return text if len(text) <= _EXCERPT_LENGTH else text[:_EXCERPT_LENGTH].rsplit(" ", 1)[0] + "…"
 
 

@@ -20,10 +20,9 @@ from looplab.exercises.library import exercises
 from looplab.skills import SKILLS
 from looplab.study.asking import recall_all
 from looplab.study.models import Attempt
-from looplab.teach.answers import visible_to
+from looplab.teach.answers import Tally, visible_to
 from looplab.teach.auth import current_instructor, instructor_required
 from looplab.teach.drafts import MINUTES, Draft, read_key_release
-from looplab.teach.overview import Tally
 from looplab.teach.pages import CLASS, blueprint, done, own_class, own_member, paged, skill_name
 from looplab.teach.regrading import awaiting_regrade
 

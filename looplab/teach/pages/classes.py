@@ -14,10 +14,10 @@ from looplab.db import db
 from looplab.exercises.library import exercises
 from looplab.exercises.records import commonest_findings
 from looplab.teach import gradebook
-from looplab.teach.answers import first_choices, learner_ids
+from looplab.teach.answers import Tally, first_choices, learner_ids
 from looplab.teach.auth import instructor_required
 from looplab.teach.item_statistics import item_statistics
-from looplab.teach.overview import Tally, learner_rows, skill_totals, weakest_skills, wrong_options
+from looplab.teach.overview import learner_rows, skill_totals, weakest_skills, wrong_options
 from looplab.teach.pages import CLASS, blueprint, done, own_class, paged
 from looplab.teach.regrading import awaiting_regrade
 
@@ -29,7 +29,7 @@ def overview(class_id: int) -> str:
     rows, choices = learner_rows(classroom), first_choices(classroom)
     totals = skill_totals(rows)
     if request.args.get("sort") != "name":
-        rows.sort(key=lambda row: overall.share if (overall := row.overall).n else 2)
+        rows.sort(key=lambda row: row.overall.rank)
     return render_template(
         "teach/overview.html",
         classroom=classroom,

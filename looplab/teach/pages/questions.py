@@ -23,7 +23,7 @@ _NO_SUCH_QUESTION = "You have no such question."
 def questions(class_id: int) -> str:
     classroom = own_class(class_id)
     choices, discrimination = first_choices(classroom), discriminations(classroom)
-    rows = sorted(item_statistics(classroom, choices), key=lambda row: (row.facility, -row.n, row.question.id))
+    rows = sorted(item_statistics(classroom, choices), key=lambda row: (row.tally.rank, row.question.id))
     if request.args.get("sort") == "discrimination":
         rows.sort(key=lambda row: found.correlation if (found := discrimination.get(row.question.id)) else 2)
     return render_template(
