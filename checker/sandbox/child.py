@@ -86,7 +86,7 @@ class RunningChild:
         self.silent_seconds += computed + stalled
         if now.threads > policy.THREADS:
             self._end(ChildEnded("flood", "too many threads"))
-        elif usage.scratch_is_overfull(self._scratch):
+        elif usage.scratch_is_overfull(self.pid, self._scratch):
             self._end(ChildEnded("flood", "too much in the scratch folder"))
         elif self._stalled_seconds > policy.STALL_SECONDS or self._asleep_seconds > policy.ASLEEP_SECONDS:
             self._end(ChildEnded("wall"))

@@ -10,26 +10,19 @@ from pathlib import Path
 
 from checker.sandbox import libc, policy
 from checker.sandbox.landlock import Landlock
+from checker.sandbox.seccomp import Seccomp
 
 PIPE_DESCRIPTOR = 3
 
-_LIMITS = {
-    resource.RLIMIT_CPU: policy.CPU_SECONDS,
-    resource.RLIMIT_FSIZE: policy.FILE_BYTES,
-    resource.RLIMIT_NOFILE: policy.OPEN_FILES,
-    resource.RLIMIT_CORE: 0,
-}
-_CAPABILITY_VERSION, _CAP_DAC_OVERRIDE = 0x20080522, 1 << 1
+_CAPABILITY_VERSION, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
 
 
 class Linux:
     def __init__(self, readable: set[Path], scratch_root: Path) -> None:
-        from checker.sandbox.seccomp import Seccomp
-
         self._landlock = Landlock(readable, scratch_root)
         self._seccomp = Seccomp()
         mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        self._limits = _within_ours({**_LIMITS, resource.RLIMIT_AS: mapped + policy.MEMORY_BYTES})
+        self._limits = _within_ours({**_limits(), resource.RLIMIT_AS: mapped + policy.MEMORY_BYTES})
         libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
         _drop_capabilities()
 
@@ -47,7 +40,7 @@ class MacOS:
         import nono_py
 
         self._nono = nono_py
-        self._limits = _within_ours(_LIMITS)
+        self._limits = _within_ours(_limits())
         self._grants = nono_py.CapabilitySet()
         self._grants.block_network()
         self._grants.allow_file(str(policy.WRITABLE_DEVICE), nono_py.AccessMode.READ_WRITE)
@@ -62,6 +55,15 @@ class MacOS:
 
 
 Confinement = MacOS if sys.platform == "darwin" else Linux
+
+
+def _limits() -> dict[int, int]:
+    return {
+        resource.RLIMIT_CPU: policy.CPU_SECONDS,
+        resource.RLIMIT_FSIZE: policy.FILE_BYTES,
+        resource.RLIMIT_NOFILE: policy.OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+    }
 
 
 def _within_ours(limits: dict[int, int]) -> dict[int, int]:
@@ -82,5 +84,5 @@ def _drop_capabilities() -> None:
     header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION, 0))
     held = ctypes.create_string_buffer(24)
     libc.call("capget", header, held)
-    kept = struct.unpack_from("I", held)[0] & _CAP_DAC_OVERRIDE
+    kept = struct.unpack_from("I", held)[0] & _CAP_DAC_READ_SEARCH
     libc.call("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0))

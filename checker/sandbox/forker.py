@@ -1,7 +1,10 @@
 """The outside's view of one warm parent: asks it for children, and clears up after them."""
 
 import asyncio
+import errno
 import itertools
+import os
+import shutil
 import socket
 import subprocess
 from collections import deque
@@ -10,7 +13,7 @@ from pathlib import Path
 
 from pydantic_core import from_json
 
-from checker.sandbox import SandboxFault, launch
+from checker.sandbox import SandboxFault, launch, policy
 from checker.sandbox.child import Exit, RunningChild
 from checker.sandbox.pipe import HEADER
 
@@ -81,13 +84,13 @@ class Forker:
         self._remove_later(self.scratch_root)
 
     async def wait_closed(self) -> None:
-        await asyncio.gather(*self._removals)
+        await asyncio.shield(asyncio.gather(*self._removals))
 
     def _request(self, verb: bytes, number: int, pipe: socket.socket, child: RunningChild) -> None:
         try:
             if not self.alive:
                 raise SandboxFault(_PARENT_ENDED)
-            (self.scratch_root / str(number)).mkdir()
+            _make_scratch_folder(self.scratch_root / str(number))
         except OSError as error:
             pipe.close()
             self.close()
@@ -154,3 +157,10 @@ class Forker:
                 raise EOFError
             data += more
         return data
+
+
+def _make_scratch_folder(folder: Path) -> None:
+    # On a full disk the folder might be made, and the learner's code then be blamed for failing to write in it.
+    if shutil.disk_usage(folder.parent).free < policy.MB:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    folder.mkdir()

@@ -43,7 +43,7 @@ def launch(program: Program) -> Launched:
         with theirs:
             process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "checker.sandbox.parent", *program],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 cwd=scratch_root,
                 env=_clean_environment(scratch_root),

@@ -7,6 +7,7 @@ import gc
 import importlib
 import os
 import pkgutil
+import resource
 import select
 import signal
 import socket
@@ -19,11 +20,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from checker.sandbox import SandboxFault, launch, policy, probes
+from checker.sandbox import SandboxFault, launch, memory, policy, probes
 from checker.sandbox.confinement import PIPE_DESCRIPTOR, Confinement
 from checker.sandbox.pipe import Pipe
 
 Entry = Callable[[Pipe], object]
+
+_FORKS_BEFORE_TUNING = 60  # tuning takes longer than it would save a command that grades one file
 
 
 class WarmParent:
@@ -50,11 +53,11 @@ class WarmParent:
         signal.signal(signal.SIGCHLD, lambda *_: None)
         try:
             while True:
-                ready = select.select([exits, self._control], [], [])[0]
+                ready = select.select([exits, PIPE_DESCRIPTOR], [], [])[0]
                 if exits in ready:
                     os.read(exits, 4096)
                     self._reap()
-                if self._control in ready:
+                if PIPE_DESCRIPTOR in ready:
                     self._obey()
         finally:
             for pid in self._numbers:
@@ -73,6 +76,8 @@ class WarmParent:
             os.kill(subject, signal.SIGKILL)
 
     def _fork(self, number: int, descriptor: int, entry: Entry) -> None:
+        if number == _FORKS_BEFORE_TUNING:
+            memory.use_huge_pages()
         if not (pid := os.fork()):
             self._be_child(number, descriptor, entry)
         self._numbers[pid] = number
@@ -139,6 +144,8 @@ def _warm_up(control: socket.socket) -> WarmParent:
 def main() -> NoReturn:
     gc.disable()
     os.umask(0o077)
+    # Some builds of Python close a range of descriptors one by one, up to this limit.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
     scratch_root = Path.cwd()
     control = _take_control_socket()
     with suppress(EOFError, ConnectionError):

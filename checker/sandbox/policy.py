@@ -21,6 +21,7 @@ ASLEEP_SECONDS = 60  # asleep for any reason, waiting for us included
 THREADS = 128
 SCRATCH_BYTES = 16 * MB
 SCRATCH_ENTRIES = 500
+SCRATCH_MAPPINGS = 8  # a mapped file takes up space even after it is deleted
 PIPE_BYTES = 128 * MB
 
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
@@ -50,7 +51,7 @@ def readable_paths(packages: Iterable[str]) -> set[Path]:
 
 def _package_paths(name: str) -> Iterator[Path]:
     if spec := importlib.util.find_spec(name):
-        yield from (Path(path) for path in spec.submodule_search_locations or [spec.origin] if path)
+        yield from (Path(path) for path in spec.submodule_search_locations or [spec.origin or ""] if path)
 
 
 def _shared_libraries() -> Iterator[Path]:

@@ -1,29 +1,23 @@
-"""Hands out confined children, a few of them prepared ahead, and replaces the warm parent if it dies."""
+"""Keeps a warm parent running: proves each new one before it is used, and replaces one that dies."""
 
 import asyncio
 import logging
-import os
+import math
 import time
-from collections import deque
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Self
 
 from checker.sandbox import SandboxFault
-from checker.sandbox.child import TICK_SECONDS, RunningChild
+from checker.sandbox.child import RunningChild
 from checker.sandbox.forker import Forker
 from checker.sandbox.launch import Launched, Program, launch
 from checker.sandbox.proof import prove
+from checker.sandbox.share import Share
+from checker.sandbox.supply import Supply
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-CHILDREN_PER_SHARE = min(CORES + 1, 8)  # one more than the cores, as a child often waits for our reply
-
-_SPARES = CHILDREN_PER_SHARE
 _START_SECONDS = 120
 _RETRY_SECONDS = 10
-_SLOW_SILENCE_SECONDS = 0.25
-_SLOW_TOTAL_SECONDS = 3
-_SLOW_NICENESS = 10
 
 log = logging.getLogger(__name__)
 
@@ -33,26 +27,26 @@ class Pool:
         """`launched` is a parent for `program` that was started early."""
         self._program = program or Program()
         self._launched = launched
-        self._spares: deque[asyncio.Task[RunningChild]] = deque()
-        self._failed_at = 0.0
+        self._supply: Supply | None = None
+        self._failed_at = -math.inf
         self.forker: Forker | None = None
         self.fault: str | None = None
         """Why the last start failed."""
 
     async def __aenter__(self) -> Self:
         self._starting = asyncio.create_task(self._start())
+        await asyncio.sleep(0)  # so that it has taken charge of `launched`, however soon we leave
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        self._failed_at = math.inf  # never start again
         self._starting.cancel()
         await asyncio.wait([self._starting])
-        self._discard_spares()
-        if self.forker:
-            self.forker.close()
-            await self.forker.wait_closed()
+        await self._stop()
 
-    def share(self, on_slow: Callable[[], object] = lambda: None) -> "Share":
-        return Share(self, on_slow)
+    def share(self, on_slow: Callable[[], object] = lambda: None) -> Share:
+        """The `Children` for one job."""
+        return Share(self._lend, on_slow)
 
     def poll(self) -> bool:
         """Whether children can be had now. If not, see to it that a new parent is started."""
@@ -61,100 +55,39 @@ class Pool:
         if self.forker and self.forker.alive:
             return True
         if time.monotonic() - self._failed_at > _RETRY_SECONDS:
-            self._discard_spares()
             self._starting = asyncio.create_task(self._start())
         return False
 
-    async def ready(self) -> Forker:
+    @asynccontextmanager
+    async def _lend(self) -> AsyncIterator[RunningChild]:
         if not self.poll():
             await asyncio.shield(self._starting)
-        if self.fault or not self.forker:
-            raise SandboxFault(self.fault)
-        return self.forker
-
-    async def take(self) -> RunningChild:
-        forker = await self.ready()
-        while len(self._spares) <= _SPARES:
-            self._spares.append(asyncio.create_task(forker.fork()))
-        spare = self._spares.popleft()
-        try:
-            return await asyncio.shield(spare)
-        except asyncio.CancelledError:
-            spare.add_done_callback(_discard)
-            raise
+        if not self._supply:
+            raise SandboxFault(self.fault or "The sandbox has stopped.")
+        async with self._supply.lend() as child:
+            yield child
 
     async def _start(self) -> None:
-        launched, self._launched, self.forker = self._launched, None, None
+        await self._stop()
+        launched, self._launched = self._launched, None
         try:
             self.forker = Forker(launched or launch(self._program))
             async with asyncio.timeout(_START_SECONDS):
                 await self.forker.warmed_up()
                 await prove(self.forker)
-            self.fault = None
+            self._supply, self.fault = Supply(self.forker), None
         except (SandboxFault, TimeoutError) as error:
             fault = str(error) or "The sandbox took too long to start."
             if fault != self.fault:
                 log.error("The checker is off. %s", fault)
-            self.fault = fault
-            self._failed_at = time.monotonic()
-            if self.forker:
-                self.forker.close()
+            self.fault, self._failed_at = fault, time.monotonic()
+            await self._stop()
 
-    def _discard_spares(self) -> None:
-        while self._spares:
-            self._spares.pop().add_done_callback(_discard)
-
-
-def _discard(spare: asyncio.Task[RunningChild]) -> None:
-    if not spare.cancelled() and not spare.exception():
-        spare.result().close()
-
-
-class Share:
-    """The children of one job. Each job has slots of its own, so one that hangs holds up no other."""
-
-    def __init__(self, pool: Pool, on_slow: Callable[[], object]) -> None:
-        self._pool = pool
-        self._on_slow = on_slow
-        self._slots = asyncio.Semaphore(CHILDREN_PER_SHARE)
-        self._timers: dict[RunningChild, asyncio.TimerHandle] = {}
-        self._spent_seconds = 0.0
-        self._closed = False
-
-    @asynccontextmanager
-    async def child(self) -> AsyncIterator[RunningChild]:
-        async with self._slots:
-            child = await self._pool.take()
-            self._watch(child)
-            try:
-                if self._closed:
-                    raise SandboxFault("This job is over.")
-                yield child
-            finally:
-                self._timers.pop(child).cancel()
-                child.close()
-
-    def close(self) -> None:
-        """End whatever a job that failed has left running."""
-        self._closed = True
-        for child, timer in self._timers.items():
-            timer.cancel()
-            child.close()
-
-    def give_way(self) -> None:
-        """Let other jobs' children have most of the CPU time."""
-        for child in self._timers:
-            if not child.exited.done():
-                with suppress(OSError):
-                    os.setpriority(os.PRIO_PROCESS, child.pid, os.nice(0) + _SLOW_NICENESS)
-
-    def _watch(self, child: RunningChild) -> None:
-        self._timers[child] = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick, child)
-
-    def _tick(self, child: RunningChild) -> None:
-        self._watch(child)
-        before = child.spent_seconds
-        child.check_limits()
-        self._spent_seconds += child.spent_seconds - before
-        if child.silent_seconds > _SLOW_SILENCE_SECONDS or self._spent_seconds > _SLOW_TOTAL_SECONDS:
-            self._on_slow()
+    async def _stop(self) -> None:
+        supply, self._supply = self._supply, None
+        if self.forker:
+            self.forker.close()
+            await self.forker.wait_closed()
+        if supply:
+            supply.discard_spares()
+            await supply.settled()

@@ -3,11 +3,13 @@
 import ctypes
 import errno
 import fcntl
+import mmap
 import os
 import socket
 import struct
 import termios
 from collections.abc import Iterator
+from contextlib import suppress
 
 from checker.sandbox import SandboxFault, libc
 
@@ -16,7 +18,7 @@ _ALLOWED = {
     "ftruncate flock getdents64",
     "paths, which Landlock judges": "unlink unlinkat rmdir rename renameat renameat2",
     "metadata": "stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getcwd chdir fchdir",
-    "memory": "brk mmap munmap mremap mprotect",
+    "memory": "brk munmap mremap mprotect",
     "threads": "futex set_robust_list rseq sched_yield exit exit_group",
     "its own signals": "rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending sigaltstack restart_syscall "
     "setitimer getitimer alarm pause",
@@ -30,6 +32,7 @@ _FCNTL = "F_DUPFD F_DUPFD_CLOEXEC F_GETFD F_SETFD F_GETFL F_SETFL F_GETLK F_SETL
 _IOCTL = "FIONBIO FIONREAD FIOCLEX FIONCLEX TCGETS TIOCGWINSZ"
 _MADV_DONTNEED, _MADV_FREE = 4, 8
 _CLONE_THREAD, _CLONE_NAMESPACES = 0x10000, 0x7E020000
+_OPTIMIZE, _AS_TREE = 8, 2
 _ALL = 2**64 - 1
 
 Condition = tuple[int, int, int]
@@ -48,6 +51,8 @@ def _allowed_calls() -> Iterator[tuple[str, list[Condition]]]:
     # A folder that its owner cannot enter could be neither measured nor removed.
     yield "mkdir", [(1, 0o700, 0o700)]
     yield "mkdirat", [(2, 0o700, 0o700)]
+    # Not shared anonymous memory, which stays allocated when most of it is unmapped and so evades the memory limit.
+    yield from (("mmap", [(3, flag, 0)]) for flag in (mmap.MAP_SHARED, mmap.MAP_ANONYMOUS))
     yield "clone", [(0, _CLONE_THREAD | _CLONE_NAMESPACES, _CLONE_THREAD)]
     # Streams only: half of a datagram pair can send to any address.
     yield "socketpair", [(0, _ALL, socket.AF_UNIX), (1, 0xF, socket.SOCK_STREAM)]
@@ -77,6 +82,8 @@ def _compile() -> bytes:
 
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
     rules.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
+    with suppress(OSError):  # before libseccomp 2.5
+        rules.set_attr(_OPTIMIZE, _AS_TREE)  # which the kernel loads in half the time
     # A filter cannot see clone3's flags. On ENOSYS, libc falls back on clone.
     rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")
     for name, conditions in _allowed_calls():

@@ -32,7 +32,14 @@ def _stat(task: Path) -> list[bytes]:
     return (task / "stat").read_bytes().rpartition(b")")[2].split()
 
 
-def scratch_is_overfull(scratch: Path) -> bool:
+def scratch_is_overfull(pid: int, scratch: Path) -> bool:
+    with suppress(OSError):
+        if Path(f"/proc/{pid}/maps").read_bytes().count(bytes(scratch)) > policy.SCRATCH_MAPPINGS:
+            return True
+    return _holds_too_much(scratch)
+
+
+def _holds_too_much(scratch: Path) -> bool:
     """Opens no file and follows no link (nor can a child make one), and stops counting at the limit."""
     size = entries = 0
     folders = [str(scratch)]

@@ -1,5 +1,6 @@
 """A web worker's end of the service. Whichever worker finds it missing starts it."""
 
+import errno
 import fcntl
 import os
 import secrets
@@ -98,7 +99,7 @@ class Client:
             fcntl.flock(folder, fcntl.LOCK_EX)
             with suppress(FileNotFoundError, ConnectionRefusedError):
                 return _connect(address)
-            address.unlink(missing_ok=True)
+            _remove_dead_sockets(address.parent)
             # Listening begins here, so requests can line up while the service loads.
             with socket.create_server(str(address), family=socket.AF_UNIX, backlog=socket.SOMAXCONN) as listener:
                 self._spawn(listener)
@@ -109,7 +110,7 @@ class Client:
     def _spawn(self, listener: socket.socket) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "checker.service", *self._arguments],
-            stdin=listener,
+            stdin=listener.fileno(),
             stdout=subprocess.DEVNULL,
             env={**os.environ, "PYTHONPATH": python_path()},
             process_group=0,  # on Ctrl+C it finishes the grades that the server is still waiting for
@@ -124,6 +125,14 @@ def _connect(address: Path) -> socket.socket:
         connection.close()
         raise
     return connection
+
+
+def _remove_dead_sockets(folder: Path) -> None:
+    for address in folder.glob("*.sock"):
+        with socket.socket(socket.AF_UNIX) as knock:
+            knock.setblocking(False)
+            if knock.connect_ex(str(address)) == errno.ECONNREFUSED:
+                address.unlink(missing_ok=True)
 
 
 def _is_open(lifeline: socket.socket) -> bool:

@@ -8,7 +8,8 @@ from collections.abc import Awaitable, Callable
 
 from checker.report import Report, Submission
 from checker.sandbox import Children, SandboxFault
-from checker.sandbox.pool import CORES, Pool
+from checker.sandbox.pool import Pool
+from checker.sandbox.supply import CORES
 from checker.service import MAX_WAITING, MAX_WAITING_PER_CLIENT, MAX_WAITING_SLOW, Busy, Status
 from checker.service.faults import checker_broke, checker_off
 from checker.service.lane import Job, Lane

@@ -1,0 +1,30 @@
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from checker.sandbox import policy
+from tests.sandbox import probe_program
+from tests.sandbox.harness import Sandbox
+
+
+def pytest_runtest_setup():
+    if sys.platform != "linux":
+        pytest.skip("These promises are made on Linux only.")
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    with pytest.MonkeyPatch.context() as patch, Sandbox() as running:
+        patch.setattr(policy, "CPU_SECONDS", probe_program.CPU_SECONDS)
+        patch.setattr(policy, "STALL_SECONDS", 0.6)
+        yield running
+
+
+@pytest.fixture
+def runtime(monkeypatch):
+    """Not `tmp_path`, which is too long for a socket's address."""
+    with tempfile.TemporaryDirectory() as folder:
+        monkeypatch.setenv("LOOPLAB_RUNTIME", folder)
+        yield Path(folder)

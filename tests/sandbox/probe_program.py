@@ -1,0 +1,34 @@
+"""A program for the warm parent that runs whatever code it is sent, with none of the engine's stand-ins."""
+
+import ctypes
+import os
+
+from checker.sandbox import policy
+
+PACKAGES = ("pydantic_core",)
+CPU_SECONDS = 1
+
+libc = ctypes.CDLL(None, use_errno=True)
+
+
+def warm_up():
+    policy.CPU_SECONDS = CPU_SECONDS
+
+
+def main(pipe):
+    pipe.send(run(**pipe.receive(), pipe=pipe))
+
+
+def run(code, **names):
+    names |= {"os": os, "libc": libc, "checked": checked}
+    try:
+        exec(code, names)
+    except (OSError, RuntimeError) as error:
+        return {"error": type(error).__name__}
+    return {"result": names.get("result")}
+
+
+def checked(result):
+    if result == -1:
+        raise OSError(ctypes.get_errno(), "refused")
+    return result

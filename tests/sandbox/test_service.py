@@ -1,0 +1,114 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from checker.report import Submission
+from checker.sandbox.launch import python_path
+from checker.service.client import Client
+from checker.service.queue import FAST_PLACES
+from tests.sandbox.harness import PROBES, descendants, eventually, grade_by_probe, is_running, outcome
+
+GRADER = f"{grade_by_probe.__module__}:{grade_by_probe.__name__}"
+PARENT = Submission(code="result = os.getppid()")
+
+
+@pytest.fixture
+def worker(runtime):
+    """Makes the client of one more web worker of the same server."""
+    clients = []
+
+    def connect(name="server", grader=GRADER):
+        clients.append(Client(name, grader, PROBES))
+        return clients[-1]
+
+    yield connect
+    for client in clients:
+        client.close()
+        if client.process:
+            client.process.terminate()
+            client.process.wait()
+
+
+def test_workers_share_one_service_and_servers_do_not(worker):
+    clients = [worker() for _ in range(6)] + [worker("another server")]
+    with ThreadPoolExecutor(7) as threads:
+        *ours, theirs = threads.map(lambda client: outcome(client.grade(PARENT))["result"], clients)
+    assert len(set(ours)) == 1
+    assert theirs not in ours
+    assert clients[0].status() == ("ready", None, 0, 0)
+
+
+def test_300_at_once_are_all_graded_and_can_see_their_place(worker):
+    client, other = worker(), worker()
+
+    def grade(number):
+        return outcome(client.grade(Submission(code=f"result = {number}"), "one address", str(number)))["result"]
+
+    with ThreadPoolExecutor(300) as threads:
+        results = threads.map(grade, range(300))
+        assert eventually(lambda: other.position("299")) <= 300 - FAST_PLACES
+        assert list(results) == list(range(300))
+    assert other.position("299") is None
+
+
+def test_killing_the_service_under_load_loses_no_grade_and_leaves_no_process(worker, runtime):
+    client = worker()
+    with ThreadPoolExecutor(40) as threads:
+        pending = [threads.submit(client.grade, Submission(code=f"result = {n}, os.getppid()")) for n in range(40)]
+        parent = outcome(pending[0].result())["result"][1]
+        client.process.kill()
+        assert [outcome(grade.result())["result"][0] for grade in pending] == list(range(40))
+    eventually(lambda: not is_running(parent) and len(list(runtime.glob("*/scratch-*"))) == 1)
+
+
+def test_a_parent_killed_while_idle_is_replaced_unasked(worker):
+    client = worker()
+    parent = outcome(client.grade(PARENT))["result"]
+    os.kill(parent, signal.SIGKILL)
+    eventually(lambda: not is_running(parent) and descendants(client.process.pid))
+    assert outcome(client.grade(PARENT))["result"] != parent
+
+
+def test_it_recovers_when_its_runtime_folder_is_wiped(worker, runtime):
+    with closing(worker()) as client:
+        client.grade(PARENT)
+        first = client.process
+        shutil.rmtree(next(runtime.iterdir()))
+        assert outcome(client.grade(Submission(code="result = 1"))) == {"result": 1}
+        first.terminate()
+        first.wait()
+        assert client.status().state == "ready"
+
+
+def test_it_ends_with_a_server_that_is_killed(runtime):
+    server = """
+from tests.sandbox.test_service import *
+client = Client("server", GRADER, PROBES)
+print(outcome(client.grade(PARENT))["result"], flush=True)
+client.grade(Submission(code="import time; time.sleep(60)"))
+"""
+    environment = {**os.environ, "PYTHONPATH": python_path()}
+    with subprocess.Popen([sys.executable, "-c", server], stdout=subprocess.PIPE, env=environment) as process:
+        parent = int(process.stdout.readline())
+        family = descendants(process.pid)
+        process.kill()
+    assert parent in family
+    eventually(lambda: not any(map(is_running, family)))
+    assert list(runtime.glob("*/*")) == []
+
+
+def test_a_service_that_cannot_load_is_the_checkers_fault(worker):
+    client = worker(grader="missing:grade")
+    assert client.grade(PARENT).checker_fault
+    eventually(lambda: client.status().state == "off")
+
+
+def test_a_lone_surrogate_in_a_paste_is_graded(worker):
+    submission = Submission.model_construct(code="result = '\ud800'")
+    assert outcome(worker().grade(submission)) == {"result": "?"}
