@@ -100,14 +100,14 @@
   difficulty: medium
   scenario: developer-productivity
   stem: |
-    An Agent SDK run goes like this.
+    In an Agent SDK run, Claude's replies call these tools.
 
     ```text
-    Claude  calls Grep
-    Claude  calls Read, Read and Read in one reply
-    Claude  calls Edit twice in one reply
-    Claude  calls Bash
-    Claude  answers in text, with no call
+    reply 1  Grep
+    reply 2  Read, Read, Read
+    reply 3  Edit, Edit
+    reply 4  Bash
+    reply 5  (text, with no call)
     ```
 
     How many of the turns that `max_turns` counts did it use?

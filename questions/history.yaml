@@ -158,9 +158,11 @@
     `tool_result` blocks immediately after. The rejected request ends like this.
 
     ```text
-    assistant  tool_use     id: toolu_31  name: get_order
-    user       text         "Reminder: keep a warm tone."
-               tool_result  tool_use_id: toolu_31
+    assistant:
+      tool_use     id: toolu_31
+    user:
+      text         "Keep a warm tone."
+      tool_result  tool_use_id: toolu_31
     ```
 
     Which change makes the request valid?

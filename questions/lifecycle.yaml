@@ -238,7 +238,7 @@
     - https://platform.claude.com/docs/en/build-with-claude/working-with-messages
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
 
-- id: parcel-run
+- id: double-charge
   task: "1.1"
   skill: lifecycle
   scope: guide
@@ -248,11 +248,14 @@
     A support agent's run is logged below. The ticket system stores one text as the agent's answer.
 
     ```text
-    reply 1  tool_use  "Sorry about that. Checking now."  find_order
-    result   {"status": "dispatched", "parcel": "PX-88"}
-    reply 2  tool_use  "It has left our warehouse."       locate_parcel
-    result   {"depot": "Leeds", "due": "Friday"}
-    reply 3  end_turn  "It is in Leeds and due on Friday."
+    reply 1  tool_use (list_charges)
+      "Sorry about that. Checking now."
+    result   two charges on 3 May
+    reply 2  tool_use (get_charge)
+      "You do seem to have paid twice."
+    result   a hold, released on 5 May
+    reply 3  end_turn
+      "One was a hold. You paid once."
     ```
 
     Which rule picks the right text for this run and for others?
@@ -261,11 +264,11 @@
       why: That text was written before its own call had run, so it cannot reflect the last result.
     - text: Take the content of the last result before `end_turn`.
       why: A tool result is raw data for Claude to read. It is not an answer addressed to the customer.
-    - text: Take whatever Claude wrote in the reply marked `end_turn`.
+    - text: Take the text of the last reply, the one with `end_turn`.
       correct: true
       why: That reply was written with every result in view, and it is the one with which Claude finished.
     - text: Take the text of the first reply that follows a result.
-      why: Here that is "It has left our warehouse", written while Claude was still asking for another tool.
+      why: Here that is "You do seem to have paid twice", written while Claude was still asking for another tool.
   explanation: >-
     Text that accompanies a call is commentary on work in progress. It can be shown as a status line, but the
     answer is in the reply that ends the turn.
@@ -334,9 +337,12 @@
     these blocks:
 
     ```text
-    server_tool_use         id: srvtoolu_01  name: web_search
-    web_search_tool_result  tool_use_id: srvtoolu_01
-    text                    "Three trials report the effect..."
+    server_tool_use
+      id: srvtoolu_01, name: web_search
+    web_search_tool_result
+      tool_use_id: srvtoolu_01
+    text
+      "Three trials report the effect..."
     ```
 
     What should the application do with it?

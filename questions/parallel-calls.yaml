@@ -430,8 +430,10 @@
     A research agent's reply has `stop_reason: "tool_use"` and these two blocks. There is no search result in it.
 
     ```text
-    server_tool_use  id: srvtoolu_04  name: web_search
-    tool_use         id: toolu_05     name: query_notes
+    server_tool_use
+      id: srvtoolu_04, name: web_search
+    tool_use
+      id: toolu_05, name: query_notes
     ```
 
     Which two things must be true of the next request?

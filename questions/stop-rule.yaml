@@ -289,8 +289,10 @@
     {
       "stop_reason": "tool_use",
       "content": [
-        {"type": "text", "text": "That concludes my analysis. In summary, ..."},
-        {"type": "tool_use", "id": "toolu_07", "name": "check_citations",
+        {"type": "text",
+         "text": "My final summary is: ..."},
+        {"type": "tool_use", "id": "toolu_07",
+         "name": "check_citations",
          "input": {"draft_id": "d-12"}}
       ]
     }
@@ -305,7 +307,7 @@
     - text: Run the check, send its result, and see what Claude does with it.
       correct: true
       why: The turn is not over. Claude may revise the summary once it has read the result.
-    - text: Skip the check and deliver the summary, as the analysis is concluded.
+    - text: Skip the check and deliver the summary, as Claude has called it final.
       why: That trusts the wording over `stop_reason` and drops a call that Claude asked for.
   explanation: However final the prose sounds, `tool_use` means that Claude is waiting for a result.
   sources:
