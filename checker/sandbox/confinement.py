@@ -21,6 +21,9 @@ class Linux:
     def __init__(self, readable: set[Path], scratch_root: Path) -> None:
         self._landlock = Landlock(readable, scratch_root)
         self._seccomp = Seccomp()
+
+    def set_limits(self) -> None:
+        """Call once the parent is warm: a child's memory is counted from there."""
         mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         self._limits = _within_ours({**_limits(), resource.RLIMIT_AS: mapped + policy.MEMORY_BYTES})
         libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
@@ -40,13 +43,15 @@ class MacOS:
         import nono_py
 
         self._nono = nono_py
-        self._limits = _within_ours(_limits())
         self._grants = nono_py.CapabilitySet()
         self._grants.block_network()
         self._grants.allow_file(str(policy.WRITABLE_DEVICE), nono_py.AccessMode.READ_WRITE)
         for path in readable:
             allow = self._grants.allow_path if path.is_dir() else self._grants.allow_file
             allow(str(path), nono_py.AccessMode.READ)
+
+    def set_limits(self) -> None:
+        self._limits = _within_ours(_limits())
 
     def apply(self) -> None:
         self._grants.allow_path(str(Path.cwd()), self._nono.AccessMode.READ_WRITE)

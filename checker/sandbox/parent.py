@@ -11,7 +11,6 @@ import resource
 import select
 import signal
 import socket
-import subprocess
 import sys
 import tempfile
 import traceback
@@ -32,12 +31,14 @@ _FORKS_BEFORE_TUNING = 60  # tuning takes longer than it would save a command th
 class WarmParent:
     def __init__(self, control: socket.socket, program: launch.Program) -> None:
         warm = importlib.import_module(program.warm)
+        # Before the warm-up, which puts stand-ins into the standard library.
+        self._confinement = Confinement(policy.readable_paths(warm.PACKAGES), Path.cwd())
         warm.warm_up()
+        self._confinement.set_limits()
         self._entries: dict[bytes, Entry] = {
             launch.FORK: pkgutil.resolve_name(program.entry),
             launch.PROVE: probes.main,
         }
-        self._confinement = Confinement(policy.readable_paths(warm.PACKAGES), Path.cwd())
         if len(sys._current_frames()) > 1:
             raise SandboxFault("Warming up left a thread running, so forking is not safe.")
         self._control = control
@@ -133,7 +134,7 @@ def _warm_up(control: socket.socket) -> WarmParent:
         parent = WarmParent(control, launch.Program(*sys.argv[1:]))
     except Exception as error:
         if not isinstance(error, SandboxFault):
-            traceback.print_exc()
+            os.write(2, traceback.format_exc().encode())
         Pipe(control).send({"error": str(error)})
         raise EOFError from error
     gc.freeze()  # or a child's first collection would copy every page
@@ -152,8 +153,8 @@ def main() -> NoReturn:
         parent = _warm_up(control)
         sys.dont_write_bytecode = True
         parent.serve()
-    subprocess.run(launch.remove_command(scratch_root), check=False)
-    os._exit(0)
+    remove = launch.remove_command(scratch_root)
+    os.execv(remove[0], remove)
 
 
 if __name__ == "__main__":

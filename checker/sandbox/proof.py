@@ -15,7 +15,7 @@ async def prove(forker: Forker) -> None:
         folder.mkdir()
         file.write_text("private")
         with socket.create_server(address, family=socket.AF_UNIX), closing(await forker.fork(launch.PROVE)) as child:
-            await child.send({"file": str(file), "listener": address})
+            await child.send({"folder": str(folder), "file": str(file), "listener": address})
             allowed = (await child.receive())["allowed"]
     except (OSError, ChildEnded) as error:
         raise SandboxFault(f"The sandbox could not be tested in {folder.parents[1]}: {error}.") from error

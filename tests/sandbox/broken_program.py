@@ -1,6 +1,7 @@
-"""A warm-up that breaks one part of the sandbox, chosen by a file in the runtime folder's parent."""
+"""A program for the warm parent that, on import, breaks the part of the sandbox that the test has named in a file."""
 
 import ctypes.util
+import os
 import threading
 from pathlib import Path
 
@@ -14,9 +15,14 @@ BREAKAGES = {
     "the kernel has no landlock": lambda: setattr(landlock, "_CREATE_RULESET", 100_000),
     "libseccomp is missing": lambda: setattr(ctypes.util, "find_library", lambda _: None),
     "a thread is running": lambda: threading.Thread(target=threading.Event().wait, daemon=True).start(),
-    "nothing": lambda: None,
 }
+BREAKAGES[(Path.cwd().parents[1] / "breakage").read_text()]()
 
 
 def warm_up():
-    BREAKAGES[(Path.cwd().parents[1] / "breakage").read_text()]()
+    """Stand-ins that refuse politely must not pass for confinement."""
+
+    def refuse(*_):
+        raise PermissionError
+
+    os.listdir = os.chmod = refuse

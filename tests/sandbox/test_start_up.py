@@ -10,10 +10,9 @@ from checker.report import Submission
 from checker.sandbox import pool, supply
 from checker.service.lane import Job
 from checker.service.queue import Queue
-from tests.sandbox import broken_program
 from tests.sandbox.harness import PROBES, Sandbox, descendants, eventually, grade_by_probe, outcome
 
-BREAKABLE = PROBES._replace(warm=broken_program.__name__)
+BREAKABLE = PROBES._replace(warm="tests.sandbox.broken_program")
 
 
 def grade(sandbox, code="result = 1"):
