@@ -4,12 +4,12 @@ import sqlite3
 import time
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from flask import Flask, current_app, g
 from sqlalchemy import URL, DateTime, Dialect, Engine, MetaData, TypeDecorator, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.orm import DeclarativeBase, Session, scoped_session
+from sqlalchemy.orm import DeclarativeBase, Session, scoped_session, sessionmaker
 
 
 def utcnow() -> datetime:
@@ -54,7 +54,13 @@ def _app_context() -> object:
     return g.setdefault("database_scope", object())
 
 
-db = scoped_session(lambda: Session(engine(), expire_on_commit=False), _app_context)  # type: ignore[arg-type]
+class _AppSession(Session):
+    def __init__(self, **options: Any) -> None:
+        options["bind"] = engine()
+        super().__init__(**options)
+
+
+db = scoped_session(sessionmaker(class_=_AppSession, expire_on_commit=False), _app_context)
 
 
 def upsert(model: type[Base]) -> postgresql.Insert | sqlite.Insert:

@@ -17,7 +17,7 @@ _ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # no two that look alike
 
 def live_code(learner: Learner | None) -> CarryCode | None:
     unexpired = select(CarryCode).where(CarryCode.expires_at > utcnow())
-    return learner and db.scalar(unexpired.filter_by(learner_id=learner.id))
+    return db.scalar(unexpired.filter_by(learner_id=learner.id)) if learner else None
 
 
 def issue_code(learner: Learner) -> None:

@@ -13,7 +13,7 @@ from looplab.study.models import Attempt, join_keys
 
 
 def find_attempt(learner: Learner | None, token: str) -> Attempt | None:
-    return learner and db.scalar(select(Attempt).filter_by(learner_id=learner.id, token=token))
+    return db.scalar(select(Attempt).filter_by(learner_id=learner.id, token=token)) if learner else None
 
 
 def record_attempt(

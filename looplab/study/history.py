@@ -43,9 +43,9 @@ def history_of(learner: Learner | None) -> History:
     bank = current_bank()
     query = select(Attempt.question_id, Attempt.assignment_id, Attempt.id, Attempt.skill, Attempt.correct)
     query = query.filter_by(learner_id=learner.id).order_by(Attempt.answered_at, Attempt.id)
-    for question_id, assignment_id, *fields in db.execute(query):
+    for question_id, assignment_id, attempt_id, skill, correct in db.execute(query):
         # Whether an answer to a class question was right is for its instructor to release.
         if assignment_id is None or bank.get(question_id):
-            history.latest[question_id] = answer = Answer(*fields)
+            history.latest[question_id] = answer = Answer(attempt_id, skill, correct)
             history.first.setdefault(question_id, answer)
     return history

@@ -75,7 +75,7 @@ def finish_overdue() -> None:
 
 
 def running_exam(learner: Learner | None) -> Exam | None:
-    return learner and db.scalar(select(Exam).filter_by(learner_id=learner.id, finished_at=None))
+    return db.scalar(select(Exam).filter_by(learner_id=learner.id, finished_at=None)) if learner else None
 
 
 def has_taken_exam(learner: Learner | None) -> bool:

@@ -4,9 +4,11 @@ import pytest
 from sqlalchemy import func, select
 
 from looplab.bank.question import Question
+from looplab.classes.models import Classroom, Member
 from looplab.db import Base, db
 from looplab.learners.models import Learner
 from looplab.study.attempts import record_attempt
+from looplab.teach.models import Instructor
 
 
 def answer(visit, **choices):
@@ -86,6 +88,24 @@ def test_linking_two_devices_combines_their_work(bank, visitor):
         assert firsts == [("a", True), ("b", True), ("a", False), ("c", True), ("a", False)]
         assert (len(data["reviews"]), len(data["exams"])) == (3, 1)
         assert "2 of 3 right" in row(device, "stop-rule")
+
+
+def test_linking_moves_other_features_rows_and_keeps_those_that_clash(bank, app, visitor):
+    laptop, phone = visitor(), visitor()
+    code = code_of(laptop)
+    answer(phone, a="Right")
+    with app.app_context():
+        target, source = db.scalars(select(Learner.id).order_by(Learner.id))
+        db.add(Instructor(id=1, username="teacher", password_hash=""))
+        db.flush()
+        both, one = (Classroom(instructor_id=1, name=name, code=name, time_zone="UTC") for name in ("both", "phone"))
+        for learner, classroom in [(target, both), (source, both), (source, one)]:
+            db.add(Member(learner_id=learner, classroom=classroom, name="Learner"))
+        db.commit()
+    phone("/progress/link").submit(code=code)
+    with app.app_context():
+        stored = set(db.execute(select(Member.learner_id, Classroom.name).join(Classroom)))
+    assert stored == {(target, "both"), (source, "both"), (target, "phone")}
 
 
 def test_a_code_works_once_and_not_for_long(bank, visitor, clock):
