@@ -144,7 +144,6 @@ def _warm_up(control: socket.socket) -> WarmParent:
 
 def main() -> NoReturn:
     gc.disable()
-    os.umask(0o077)
     # Some builds of Python close a range of descriptors one by one, up to this limit.
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
     scratch_root = Path.cwd()
@@ -152,6 +151,7 @@ def main() -> NoReturn:
     with suppress(EOFError, ConnectionError):
         parent = _warm_up(control)
         sys.dont_write_bytecode = True
+        os.umask(0o077)  # children cannot change it, nor make a folder that we cannot enter
         parent.serve()
     remove = launch.remove_command(scratch_root)
     os.execv(remove[0], remove)
