@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import Select, case, func, select
 
 from checker.report import Report
-from looplab.db import db, utcnow
-from looplab.exercises.assessment import Assessment
+from looplab.db import db
+from looplab.exercises.assessment import assess
 from looplab.exercises.exercise import Exercise
 from looplab.exercises.models import SOLUTION, ExerciseSubmission, Reveal, SubmissionFinding
 
@@ -87,11 +87,12 @@ def reveal(learner_id: int, exercise_id: str, hint: int) -> None:
         db.add(Reveal(learner_id=learner_id, exercise_id=exercise_id, hint=hint))
 
 
-def record_submission(learner_id: int, exercise: Exercise, code: str, report: Report, assessment: Assessment) -> None:
+def record_submission(learner_id: int, exercise: Exercise, code: str, report: Report, sent_at: datetime) -> None:
     """The same code a moment later, as from a double click, is not another try."""
+    assessment = assess(exercise, report)
     requirements = [asdict(requirement) for requirement in assessment.requirements]
     last = latest_submission(learner_id, exercise.id)
-    if last and utcnow() - last.created_at < _DOUBLE_CLICK and (last.code, last.requirements) == (code, requirements):
+    if last and sent_at - last.created_at < _DOUBLE_CLICK and (last.code, last.requirements) == (code, requirements):
         return
     db.add(
         ExerciseSubmission(
@@ -100,6 +101,7 @@ def record_submission(learner_id: int, exercise: Exercise, code: str, report: Re
             passed=assessment.passed,
             saw_solution=SOLUTION in revealed(learner_id, exercise.id),
             score=report.score,
+            created_at=sent_at,
             requirements=requirements,
             code=code,
             report=report,

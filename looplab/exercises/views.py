@@ -6,7 +6,7 @@ from werkzeug import Response
 from checker.report import MAX_CODE_BYTES, Report
 from looplab import grading
 from looplab.check.forms import grade_request, pasted_submission
-from looplab.db import db
+from looplab.db import db, utcnow
 from looplab.exercises import records
 from looplab.exercises.assessment import assess, unjudged
 from looplab.exercises.exercise import Exercise
@@ -63,6 +63,7 @@ def show(exercise_id: str) -> str:
 @blueprint.post("/<exercise_id>")
 def submit(exercise_id: str) -> str | tuple[str, int, dict[str, str]]:
     exercise, pasted = _work(exercise_id).exercise, pasted_submission()
+    sent_at = utcnow()  # Time in the queue must not make an assignment late.
     db.close()  # A whole class may wait in the queue, and none of them needs a connection there.
     try:
         report = grade_request(exercise.submission(pasted.code, pasted.loop))
@@ -71,7 +72,7 @@ def submit(exercise_id: str) -> str | tuple[str, int, dict[str, str]]:
         return _page(exercise, pasted.code, report=report), 503, {"Retry-After": str(busy.retry_after)}
     assessment = assess(exercise, report)
     if not report.checker_fault and _can_be_kept(pasted.code):
-        records.record_submission(ensure_learner().id, exercise, pasted.code, report, assessment)
+        records.record_submission(ensure_learner().id, exercise, pasted.code, report, sent_at)
         db.commit()
     return _page(exercise, pasted.code, report=report, requirements=assessment.requirements, passed=assessment.passed)
 
