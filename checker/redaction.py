@@ -2,9 +2,10 @@
 
 import re
 
-_KEY = re.compile(r"\b(sk-ant-|sk-(?=[\w-]{20})|AKIA(?=[A-Z0-9]{16})|gh[pousr]_(?=\w{20})|AIza(?=[\w-]{30}))[\w-]{8,}")
+KEY = re.compile(r"\b(sk-ant-|sk-(?=[\w-]{20})|AKIA(?=[A-Z0-9]{16})|gh[pousr]_(?=\w{20})|AIza(?=[\w-]{30}))[\w-]{8,}")
+"""Valid in JavaScript too: the editor uses it on a saved draft."""
 
 
 def redact(text: str) -> str:
     """Replace each key, leaving lines and quotes as they are."""
-    return _KEY.sub(r"\1REDACTED", text)
+    return KEY.sub(r"\1REDACTED", text)

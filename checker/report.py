@@ -44,7 +44,7 @@ class Finding(BaseModel):
     """Findings with one cause share this number: they show as one card and cost points once."""
     scenario: str
     exchange: int | None = None
-    """Where it shows in that scenario's run: an `Exchange.number`."""
+    """An `Exchange.number` in that scenario's run: the faulty request, or else the reply that was mishandled."""
     twin: str | None = None
     """For a decision finding: the scenario to show beside it."""
     difference: str | None = None
@@ -103,6 +103,8 @@ class Run(BaseModel):
     """`stopped`: the checker ended the run."""
     summary: str
     """How it ended, as a sentence."""
+    line: int | None = None
+    """Where it ended."""
     returned: str | None = None
     output: str = ""
     """What the loop printed or logged."""

@@ -1,0 +1,117 @@
+"""Finds, by trying, how to start a loop and which of its tools keep a conversation going."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import replace
+
+from checker.conversation import client_tools
+from checker.facts import Facts, FunctionKey, LoopSite, Plan
+from checker.fake import Fake
+from checker.obstacles import depends_on_input, failed_on_our_input, obstacle
+from checker.replies import ANSWER
+from checker.running import Runner
+from checker.scenario import Call, Reply, Scenario, built_in_scenarios
+from checker.tools import tool_that_ran
+from checker.transcript import Transcript
+
+_MAX_STARTS = 8
+_MAX_ADJUSTMENTS = 6
+_MAX_TOOLS_TRIED = 16
+_COSTLY_ENDINGS = ("busy", "stalled", "memory", "flood", "died")
+
+
+class Discovery:
+    def __init__(self, runner: Runner, facts: Facts) -> None:
+        self._runner, self._facts = runner, facts
+        self._scenario = next(scenario for scenario in built_in_scenarios().values() if "baseline" in scenario.tags)
+
+    async def find(self, chosen_line: int | None) -> tuple[Plan, Transcript]:
+        """The first way of starting that gives a conversation to judge or, failing that, the most telling failure."""
+        attempts: list[tuple[Plan, Transcript]] = []
+        for _, start in zip(range(_MAX_STARTS), self._starts(chosen_line), strict=False):
+            plan, run = await self._settle(start)
+            if obstacle(run, self._facts) is None:
+                return _with_what_worked(plan, run), run
+            attempts.append((plan, run))
+            if sum(run.ending.kind in _COSTLY_ENDINGS for _, run in attempts) > 1:
+                break
+        return max(attempts, key=lambda attempt: _progress(attempt[1]))
+
+    def _starts(self, chosen_line: int | None) -> Iterator[Plan]:
+        loops = [loop for loop in self._facts.loops if loop.line == chosen_line] or self._facts.loops
+        if self._facts.starts_itself or not any(loop.entries for loop in loops):
+            yield Plan(loops=tuple(loops))
+        for loop in loops:
+            yield from (Plan(entry, (loop,)) for entry in loop.entries)
+        yield from self._other_top_level_loops(loops)
+
+    def _other_top_level_loops(self, loops: list[LoopSite]) -> Iterator[Plan]:
+        return (Plan(loops=(loop,)) for loop in loops[1:] if not loop.entries)
+
+    async def _settle(self, plan: Plan) -> tuple[Plan, Transcript]:
+        run = await self._try(plan, self._scenario)
+        for _ in range(_MAX_ADJUSTMENTS):
+            if run.finished or not run.turns or run.ending.kind in _COSTLY_ENDINGS:
+                break
+            adjusted = _rescuing(plan, run) or self._skipping(plan, run) or await self._with_tools_tried(plan, run)
+            if adjusted is None or adjusted == plan:
+                break
+            again = await self._try(adjusted, self._scenario)
+            if not again.turns:
+                break
+            plan, run = adjusted, again
+        return plan, run
+
+    def _skipping(self, plan: Plan, run: Transcript) -> Plan | None:
+        """One request with tools, such as a classification, may come before the loop."""
+        origin = run.turns[0].origin
+        is_in_a_loop = any(position.loops for position in origin.stack)
+        if len(run.turns) > 1 or is_in_a_loop or not run.asides or not origin.stack:
+            return None
+        return replace(plan, skipped_lines=plan.skipped_lines | {origin.lines[-1]})
+
+    async def _with_tools_tried(self, plan: Plan, run: Transcript) -> Plan | None:
+        """The loop may end, by design, on some of its tools."""
+        names = [tool["name"] for tool in client_tools(run.turns[0].body)]
+        if len(names) < 2 or plan.tools or (run.rejected and run.answer is None):
+            return None
+        names = list(dict.fromkeys(names[: _MAX_TOOLS_TRIED // 2] + names[-_MAX_TOOLS_TRIED // 2 :]))
+        trials = dict(zip(names, await asyncio.gather(*(self._try(plan, _only(name)) for name in names)), strict=True))
+        going_on = [name for name, trial in trials.items() if len(trial.turns) > 1]
+        ending = {name: trial for name, trial in trials.items() if len(trial.turns) == 1}
+        if not going_on or not ending:
+            return None
+        # A tool on which the loop crashes by its own fault stays in play.
+        faulty = [name for name, trial in ending.items() if trial.crash and not obstacle(trial, self._facts)]
+        final = [name for name, trial in ending.items() if not trial.crash]
+        return replace(plan, tools=(*faulty, *going_on), final_tool=final[0] if final else None)
+
+    async def _try(self, plan: Plan, scenario: Scenario) -> Transcript:
+        return await self._runner(Fake(scenario, plan, self._facts))
+
+
+def _only(tool: str) -> Scenario:
+    return Scenario(id="trial", replies=[Reply(calls=[Call(tool=tool)]), Reply(text=ANSWER)])
+
+
+def _rescuing(plan: Plan, run: Transcript) -> Plan | None:
+    failed = (failed_on_our_input(run, turn) for turn in run.turns)
+    keys: set[FunctionKey] = {(tool.function, tool.line) for tool in failed if tool}
+    if not keys and run.crash and run.crash.lines and depends_on_input(run.crash.headline, run, run.turns[-1]):
+        keys = {("", run.crash.lines[-1])}
+    return replace(plan, rescuing=plan.rescuing | keys) if keys - plan.rescuing else None
+
+
+def _with_what_worked(plan: Plan, run: Transcript) -> Plan:
+    """Later scenarios keep to the tools that were seen to work, and rescue those that a catch-all covered for."""
+    worked = [(turn, call) for turn in run.turns if run.following(turn) and turn.instead is None for call in turn.calls]
+    functions = {call.name: tool for turn, call in worked if (tool := tool_that_ran(run, turn, call))}
+    return replace(
+        _rescuing(plan, run) or plan,
+        tools=tuple(dict.fromkeys(call.name for _, call in worked)) or plan.tools,
+        functions={name: (tool.function, tool.line) for name, tool in functions.items()},
+    )
+
+
+def _progress(run: Transcript) -> tuple[int, bool, bool]:
+    return len(run.turns), run.ending.kind in (*_COSTLY_ENDINGS, "spinning"), bool(run.asides)

@@ -1,0 +1,23 @@
+"""The little that a missing thing's name says about its value."""
+
+import re
+
+QUESTION = "Please look into order A-1042 and tell me what you find."
+CAP = 10
+
+_LIMIT = r"(max|limit|cap|budget)"
+_ROUNDS = r"(turn|iter|step|round|loop|attempt|retr|depth|call|hop|cycle|request)"
+
+is_cap = re.compile(rf"^_*(max|limit|cap)$|{_LIMIT}.*{_ROUNDS}|{_ROUNDS}.*{_LIMIT}", re.I).search
+is_question = re.compile(
+    r"^(?!.*(system|file|path|id$)).*(prompt|quer|question|task|goal|input|message$|request)", re.I
+).search
+is_usually_false = re.compile(r"error|fail|cancel|abort|stop|deni|blocked|mock|dry|debug|exceed|compact", re.I).search
+is_error_flag = re.compile(r"error|fail|^ok$|success", re.I).search
+is_output = re.compile(r"log|print|console|write|debug|display|show|render|echo|emit|trace|^st\.", re.I).search
+is_prompt = re.compile(r"(^|[._])(input|ask|prompt|prompt_async|confirm|ainput)$", re.I).search
+gives_text = re.compile(r"text|answer", re.I).search
+adds_to_history = re.compile(r"add|append|push|record|extend|remember", re.I).search
+is_connection = re.compile(
+    r"client|session|tools$|executor|handlers?$|registry|anthropic|^_?(mcp|db|conn)", re.I
+).search

@@ -1,0 +1,78 @@
+"""The paste's imports and undefined names. It gets the standard library and a fixed list of packages; the rest are stand-ins."""
+
+import builtins
+import importlib
+import sys
+from types import CodeType, ModuleType
+from typing import Any
+
+from checker.inside import hooks
+from checker.inside.guessing.stand_in import StandIn
+from checker.inside.reading.instrument import HOOKS
+from checker.inside.recorder import RUN, pasted_frames
+from checker.inside.world import terminal
+
+IMPORTABLE = ("anthropic", "anyio", "httpx2", "pydantic", "pydantic_core", "typing_extensions", "claude_agent_sdk")
+
+_ALIASES = {
+    "httpx": "httpx2",
+    "requests": "checker.inside.world.requests",
+    "aiohttp": "checker.inside.world.aiohttp",
+    "claude_code_sdk": "claude_agent_sdk",
+    "datetime": "checker.inside.world.dates",
+}
+_NEEDS_A_SCREEN = ("tkinter", "turtle", "curses", "readline", "webbrowser", "antigravity")
+_USUAL_HOMES = ("typing", "anthropic", "anthropic.types", "dataclasses", "pathlib", "concurrent.futures", "pydantic")
+
+
+class Builtins(dict[str, Any]):
+    """Python looks here last, so `__missing__` sees exactly the names that would raise NameError."""
+
+    def __init__(self, misspellings: list[str], first_replies: dict[str, CodeType], uses_agent_sdk: bool) -> None:
+        super().__init__(vars(builtins), __import__=_import, input=terminal.read_line, exit=sys.exit, quit=sys.exit)
+        self[HOOKS] = hooks
+        self._misspellings, self._first_replies = misspellings, first_replies
+        self._homes = ("claude_agent_sdk", *_USUAL_HOMES) if uses_agent_sdk else _USUAL_HOMES
+
+    def __missing__(self, name: str) -> Any:
+        if name in self._misspellings or name.startswith("__"):
+            raise KeyError(name)
+        if name in self._first_replies and not RUN.replies:
+            RUN.supply(f"`{name}` is used before any request, so one was sent to get it.")
+            value = eval(self._first_replies.pop(name), next(pasted_frames()).f_globals)
+        elif (value := self._forgotten_import(name)) is None:
+            RUN.supply(f"A stand-in for `{name}`.")
+            value = StandIn.named(name)
+        self[name] = value
+        return value
+
+    def _forgotten_import(self, name: str) -> Any:
+        if (
+            name in sys.modules
+            and (_is_real(name) or name in _ALIASES)
+            and name not in ("token", "code", "queue", "trace")
+        ):
+            return _import(name)
+        if name in _ALIASES:
+            return _import(name)
+        is_class_like = name[:1].isupper() and not name.isupper()
+        homes = self._homes if is_class_like or name in ("dataclass", "beta_tool", "query", "tool") else ()
+        return next((vars(sys.modules[home])[name] for home in homes if name in vars(sys.modules[home])), None)
+
+
+def _is_real(top: str) -> bool:
+    return top in IMPORTABLE or (top in sys.stdlib_module_names and top not in _NEEDS_A_SCREEN)
+
+
+def _import(name: str, scope: Any = None, _locals: Any = None, wanted: Any = (), level: int = 0) -> Any:
+    top, dot, rest = name.partition(".")
+    if level == 0 and top in _ALIASES:
+        package = importlib.import_module(_ALIASES[top])
+        module = package if top in ("requests", "aiohttp") else importlib.import_module(_ALIASES[top] + dot + rest)
+        return module if wanted else package
+    if level == 0 and _is_real(top):
+        return __import__(name, scope, None, wanted, 0)
+    RUN.supply(f"A stand-in for the module `{'.' * level}{name}`.")
+    if "*" in (wanted or ()):
+        return ModuleType(name)
+    return StandIn((name if wanted else top).rpartition(".")[2] or "package")

@@ -1,0 +1,44 @@
+"""What can be told about a test before it runs: what it looks at, and which way keeps the loop going."""
+
+import ast
+
+from checker.inside.reading.outline import Outline, name_of
+
+_EXITS = ("exit", "quit", "_exit", "abort")
+_STOP_WORDS = ("stop_reason", "end_turn", "max_tokens", "refusal", "pause_turn", "subtype")
+
+
+def tests_stop_reason(test: ast.AST) -> bool:
+    parts = list(ast.walk(test))
+    constants = [part.value for part in parts if isinstance(part, ast.Constant)]
+    names = [name_of(part) for part in parts]
+    is_stop_test = "tool_use" in constants and not any(name.endswith("type") for name in names)
+    return is_stop_test or any(word in constants or (word in names and word != "max_tokens") for word in _STOP_WORDS)
+
+
+def way_onward(outline: Outline, node: ast.If) -> bool | None:
+    """The outcome to choose if a stand-in is asked: towards a request, and away from an exit."""
+    reaches = outline.reaching.within(*node.body), outline.reaching.within(*node.orelse)
+    if reaches[0] != reaches[1]:
+        return reaches[0]
+    leaves = _leaves(node.body), _leaves(node.orelse)
+    return leaves[1] if leaves[0] != leaves[1] else None
+
+
+def is_guard(outline: Outline, node: ast.If) -> bool:
+    """Such as `if not os.path.exists(config): sys.exit(1)`: it refuses to start without something."""
+    if way_onward(outline, node) is not False or not _leaves(node.body) or "__name__" in ast.dump(node.test):
+        return False
+    function = outline.owner.get(node.lineno)
+    if isinstance(node.body[-1], ast.Return):
+        return bool(function and outline.reaching.within(function))
+    return not isinstance(node.body[-1], ast.Break | ast.Continue)
+
+
+def _leaves(block: list[ast.stmt]) -> bool:
+    match block[-1:]:
+        case [ast.Return() | ast.Raise() | ast.Break() | ast.Continue()]:
+            return True
+        case [ast.Expr(value=ast.Call(func=function))]:
+            return name_of(function) in _EXITS or ast.unparse(function) in ("st.stop", "parser.error")
+    return False

@@ -1,0 +1,124 @@
+"""Which lines can lead to a request. It guides where to start the code, and is never evidence against it."""
+
+import ast
+import sys
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Loop = ast.While | ast.For | ast.AsyncFor
+Node = TypeVar("Node", bound=ast.AST)
+
+_SENDERS = ("create", "stream", "parse", "tool_runner")
+_RESOURCES = ("messages", "with_raw_response", "with_streaming_response")
+_HTTP_SENDERS = ("post", "urlopen", "request", "stream", "send")
+_HTTP_SIGNS = ("v1/messages", "api.anthropic.com", "anthropic-version")
+_AGENT_SDK_SIGNS = ("claude_agent_sdk", "claude_code_sdk", "ClaudeAgentOptions", "ClaudeSDKClient", "ResultMessage")
+_AGENT_SDK_SENDERS = ("query", "receive_response", "receive_messages")
+_TOOL_SIGNS = ("tool_use", "tool_result", "stop_reason", "end_turn", "ToolUseBlock", "tool_use_id")
+
+
+def span(node: ast.stmt | ast.expr) -> range:
+    return range(node.lineno, (node.end_lineno or node.lineno) + 1)
+
+
+def name_of(node: ast.AST) -> str:
+    """The last name in `x`, `a.x` or `a["x"]`."""
+    match node:
+        case ast.Name(id=name) | ast.Attribute(attr=name) | ast.Subscript(slice=ast.Constant(value=str(name))):
+            return name
+        case ast.Call(func=ast.Attribute(attr="get"), args=[ast.Constant(value=str(name)), *_]):
+            return name
+    return ""
+
+
+class Lines:
+    """A set of line numbers that answers quickly whether a piece of code holds one."""
+
+    def __init__(self, numbers: Iterable[int]) -> None:
+        self.numbers = sorted(set(numbers))
+
+    def first_in(self, lines: range) -> int | None:
+        at = bisect_left(self.numbers, lines.start)
+        return self.numbers[at] if at < len(self.numbers) and self.numbers[at] < lines.stop else None
+
+    def within(self, *nodes: ast.stmt | ast.expr) -> bool:
+        return any(self.first_in(span(node)) for node in nodes)
+
+
+class Outline:
+    def __init__(self, tree: ast.Module, source: str) -> None:
+        self.tree, self.source = tree, source
+        self._by_type: dict[type, list[Any]] = defaultdict(list)
+        for node in ast.walk(tree):
+            self._by_type[type(node)].append(node)
+        self.functions = sorted([*self.all(ast.FunctionDef), *self.all(ast.AsyncFunctionDef)], key=_line)
+        self.loops = sorted([*self.all(ast.While), *self.all(ast.For), *self.all(ast.AsyncFor)], key=_line)
+        self.owner: dict[int, Function] = {line: function for function in self.functions for line in span(function)}
+        self.classes = {
+            child.lineno: parent
+            for parent in self.all(ast.ClassDef)
+            for child in parent.body
+            if isinstance(child, Function)
+        }
+        self.uses_agent_sdk = any(sign in source for sign in _AGENT_SDK_SIGNS)
+        self.mentions = self._mentions()
+        self.senders = self._senders()
+        self.sending = Lines(line for node in self.senders for line in span(node))
+        self.reaching = self._spread(self.sending.numbers)
+        self.tool_handling = self._spread(self._tool_lines())
+
+    def all(self, kind: type[Node]) -> list[Node]:
+        return self._by_type[kind]
+
+    def callers(self, function: Function) -> list[int]:
+        """The lines that name it. Naming a class counts as calling its special methods."""
+        parent = self.classes.get(function.lineno)
+        return self.mentions[parent.name if parent and function.name.startswith("__") else function.name]
+
+    def _mentions(self) -> dict[str, list[int]]:
+        mentions = defaultdict(list)
+        for name in self.all(ast.Name):
+            if isinstance(name.ctx, ast.Load):
+                mentions[name.id].append(name.lineno)
+        for attribute in self.all(ast.Attribute):
+            if not (isinstance(attribute.value, ast.Name) and attribute.value.id in sys.stdlib_module_names):
+                mentions[attribute.attr].append(attribute.end_lineno or attribute.lineno)
+        return mentions
+
+    def _senders(self) -> list[ast.expr]:
+        names = set(_HTTP_SENDERS if any(sign in self.source for sign in _HTTP_SIGNS) else ())
+        names |= set(_AGENT_SDK_SENDERS if self.uses_agent_sdk else ())
+        methods = [node for node in self.all(ast.Attribute) if node.attr in _SENDERS]
+        return [
+            *(method for method in methods if name_of(method.value) in _RESOURCES),
+            *(call.func for call in self.all(ast.Call) if name_of(call.func) in names or _sends_messages(call)),
+        ]
+
+    def _tool_lines(self) -> Iterable[int]:
+        for sign in _TOOL_SIGNS:
+            yield from self.mentions[sign]
+        yield from (constant.lineno for constant in self.all(ast.Constant) if constant.value in _TOOL_SIGNS)
+
+    def _spread(self, start: Iterable[int]) -> Lines:
+        """These lines, and every line that names a function which holds one."""
+        found, waiting, followed = set[int](), list(start), set[int]()
+        while waiting:
+            found.add(line := waiting.pop())
+            if (function := self.owner.get(line)) and function.lineno not in followed:
+                followed.add(function.lineno)
+                waiting += self.callers(function)
+        return Lines(found)
+
+
+def _line(node: ast.stmt) -> int:
+    return node.lineno
+
+
+def _sends_messages(call: ast.Call) -> bool:
+    """Covers a resource kept in a variable, as in `api = client.messages`."""
+    if not (isinstance(call.func, ast.Attribute) and call.func.attr in _SENDERS):
+        return False
+    return name_of(call.func.value) != "completions" and {"messages", "max_tokens"} <= {k.arg for k in call.keywords}

@@ -1,0 +1,228 @@
+"""Tells a run that the checker spoiled from one that the loop failed. A spoiled run is never evidence."""
+
+import re
+from typing import NamedTuple
+
+from checker.api.untrusted import as_dict, as_list
+from checker.conversation import client_tools, is_flagged, placed, server_tools, tool_choice
+from checker.facts import Facts
+from checker.tools import tool_that_ran
+from checker.transcript import Entered, Error, Transcript, Turn
+
+WORKFLOW = (
+    "This code never lets Claude choose a tool, so it is a workflow and not an agent loop. "
+    "To have it graded, pass `tools` and let Claude decide when to call them."
+)
+_STAND_IN_MARK = "stand_in_"
+_LIMITS = {
+    "memory": "The program ran out of memory{at}. Look for a list or string that grows without end.",
+    "flood": "The program flooded its output, threads or scratch files{at}. Look for a loop that never ends.",
+    "too-large": "The program's requests grew past the checker's size limit{at}. Have the tools return less.",
+    "died": "The program ended the Python process abruptly, so there is nothing to grade. Remove any `os._exit` or native call.",
+}
+_HANGS = {
+    "spinning": "The program goes round an endless loop{at} without sending a request.",
+    "busy": "The program ran for too long{at} without sending a request. Look for an endless loop.",
+    "stalled": "The program waited for something that never came. Remove whatever blocks, such as a server or a lock.",
+}
+_PROGRAMMING_SLIP = re.compile(r"(TypeError|AttributeError|NameError|UnboundLocalError)(?!.*NoneType)")
+
+
+class Obstacle(NamedTuple):
+    reason: str
+    """Says what to change."""
+    line: int | None = None
+
+
+def obstacle(run: Transcript, facts: Facts) -> Obstacle | None:
+    line = run.ending.line
+    if template := _LIMITS.get(run.ending.kind):
+        return Obstacle(template.format(at=f" at line {line}" if line else ""), line)
+    if not run.turns:
+        return _never_started(run, facts)
+    for check in (_slow_tool, _our_crash, _our_request, _missing_decision, _failing_tools, _no_loop):
+        if found := check(run):
+            return found
+    return None
+
+
+def failed_on_our_input(run: Transcript, turn: Turn) -> Entered | None:
+    """A tool that raised because the made-up arguments mean nothing to it."""
+    for call in turn.calls:
+        if call.scripted.fails or call.scripted.unknown or call.scripted.cut_off:
+            continue
+        tool = tool_that_ran(run, turn, call)
+        was_given_the_whole_input = tool and any(f"{key}={call.input!r}"[:60] in tool.arguments for key in call.input)
+        if tool and tool.raised and not was_given_the_whole_input:
+            return tool
+        raised = [entered for entered in turn.after.calls if entered.carries == call.id and entered.raised]
+        for entered in sorted(raised, key=lambda entered: entered.ended)[:1]:
+            if entered.ours or depends_on_input(entered.raised or "", run, turn):
+                return entered
+    return None
+
+
+def depends_on_input(headline: str, run: Transcript, turn: Turn) -> bool:
+    if not turn.calls or re.search(r"Block\b|Message\b", headline) or any(_is_meant_to_fail(turn)):
+        return False
+    if run.guessed.tools_invented and re.match("KeyError|TypeError.*argument", headline):
+        return True
+    values = [str(value).lower() for call in turn.calls for value in call.input.values()]
+    if any(value in headline.lower() for value in values if len(value) > 1) or "<string>" in headline:
+        return True
+    return bool(
+        re.match(r"ZeroDivisionError|SyntaxError|ValueError: (invalid literal|could not convert|time data)", headline)
+    )
+
+
+def _is_meant_to_fail(turn: Turn) -> list[bool]:
+    return [call.scripted.fails or call.scripted.unknown or call.scripted.cut_off for call in turn.calls]
+
+
+def _never_started(run: Transcript, facts: Facts) -> Obstacle:
+    line = run.ending.line
+    if template := _HANGS.get(run.ending.kind):
+        return Obstacle(template.format(at=f" at line {line}" if line else ""), line)
+    if run.asides and not any(map(client_tools, run.asides)):
+        if any(map(server_tools, run.asides)):
+            return Obstacle(
+                "This code declares only server tools, so it has no tool round to grade. Add a tool of your own."
+            )
+        return Obstacle(WORKFLOW)
+    if facts.loops and (error := run.crash or run.ending.error):
+        return _could_not_run(error)
+    if facts.other_library and not facts.loops:
+        return Obstacle(
+            f"This code reaches its model through `{facts.other_library}`. Paste a loop that calls the Messages API itself."
+        )
+    if facts.loops:
+        return Obstacle(
+            "The checker could not get this code to send a request with tools. Add a line that calls your loop with a question.",
+            facts.loops[0].line,
+        )
+    return Obstacle(
+        "This code never calls the Messages API. Paste the loop together with its `client.messages.create(...)` call, "
+        "using the real client and not a mock."
+    )
+
+
+def _could_not_run(error: Error) -> Obstacle:
+    line = error.lines[-1] if error.lines else None
+    return Obstacle(
+        f"The code stopped{f' at line {line}' if line else ''} with `{error.headline[:200]}`. That may come from something that "
+        "the checker made up or the sandbox lacks, so it is not counted against the loop. Paste what that line depends on.",
+        line,
+    )
+
+
+def _slow_tool(run: Transcript) -> Obstacle | None:
+    is_in_a_tool = any(call.carries and call.returned is call.raised is None for call in run.turns[-1].after.calls)
+    if run.ending.kind == "stalled" or (run.ending.kind == "busy" and is_in_a_tool):
+        reason = "A tool or a wait took longer than the checker allows. Replace the slow part with a fixed result."
+        return Obstacle(reason, run.ending.line)
+    return None
+
+
+def _our_crash(run: Transcript) -> Obstacle | None:
+    last, error = run.turns[-1], run.crash or run.ending.error
+    if error is None or error.from_api or (run.finished and not is_misreading(error)):
+        return None
+    if error.ours or failed_on_our_input(run, last) or depends_on_input(error.headline, run, last):
+        return None if run.finished else _could_not_run(error)
+    return None
+
+
+def is_misreading(error: Error) -> bool:
+    """After the answer, a crash may only mean that the fake's prose is not what the prompt asked for."""
+    return not error.ours and bool(_PROGRAMMING_SLIP.match(error.headline))
+
+
+def _our_request(run: Transcript) -> Obstacle | None:
+    turn = run.rejected
+    if turn is None or turn.rejection is None:
+        return None
+    at, guessed = turn.rejection.message_index, run.guessed
+    faulty = turn.messages[at : at + 1] if at is not None else turn.body
+    is_about_shape = turn.rejection.kind == "other"
+    if turn.number == 1 and (guessed.steered or _STAND_IN_MARK in str(faulty) or (at is not None and guessed.supplied)):
+        culprit = "the values that the checker made up"
+    elif guessed.history_shaped_by:
+        culprit = f"`{guessed.history_shaped_by}`, which is not in the paste"
+    elif (
+        is_about_shape
+        and at is not None
+        and _is_stand_in_shaped(faulty[0] if isinstance(faulty, list) and faulty else {})
+    ):
+        culprit = "a stand-in for missing code"
+    else:
+        return None
+    reason = f"Request {turn.number} was rejected (`{turn.rejection.message[:200]}`), perhaps because of {culprit}. Paste the missing code too."
+    return Obstacle(reason, turn.origin.line_of(at))
+
+
+def _is_stand_in_shaped(message: object) -> bool:
+    """A stand-in where a block or message should be. One inside a value is only data."""
+    parts = as_list(as_dict(message).get("content"))
+    inner = [piece for part in parts for piece in as_list(as_dict(part).get("content"))]
+    return any(isinstance(part, str) and _STAND_IN_MARK in part for part in (message, *parts, *inner))
+
+
+def _missing_decision(run: Transcript) -> Obstacle | None:
+    guesses = [guess for turn in run.turns if turn.stop == "tool_use" for guess in turn.after.guesses if guess.on_reply]
+    if _ended_early(run) or (run.answer and run.ending.kind == "stopped"):
+        guesses += [] if run.crash else run.turns[-1].after.guesses[-1:] if _guessed_last(run.turns[-1]) else []
+    if not guesses:
+        return None
+    guess = guesses[0]
+    reason = f"Whether the loop goes on depends on `{guess.name}` at line {guess.line}, which is not in the paste. Paste it too."
+    return Obstacle(reason, guess.line)
+
+
+def _guessed_last(turn: Turn) -> bool:
+    recent = [branch.line for branch in turn.after.branches[-3:]]
+    return any(guess.line in recent or guess.on_reply for guess in turn.after.guesses)
+
+
+def _failing_tools(run: Transcript) -> Obstacle | None:
+    """A loop may rightly give up after tools fail, which made-up arguments can cause."""
+    if not _ended_early(run) or run.crash:
+        return None
+    results = list(placed(run.turns[-1].messages, "tool_result"))
+    last_failed = failed_on_our_input(run, run.turns[-1])
+    if last_failed or (len(results) > 1 and all(is_flagged(result.block) for result in results) and _is_baseline(run)):
+        return Obstacle(
+            "The tools failed on the checker's made-up arguments, and the loop gave up. Have one return a fixed result."
+        )
+    return None
+
+
+def _no_loop(run: Transcript) -> Obstacle | None:
+    first = run.turns[0]
+    if not _is_baseline(run) or run.rejected or run.finished:
+        return None
+    sent_results = any(True for turn in run.turns for _ in placed(turn.messages, "tool_result"))
+    is_always_forced = all(tool_choice(turn.body).get("type") in ("tool", "any") for turn in run.turns)
+    if is_always_forced and not sent_results and not run.crash:
+        return Obstacle(WORKFLOW, first.origin.line_of(None))
+    is_in_a_loop = any(position.loops for position in first.origin.stack)
+    ran_a_tool = any(tool_that_ran(run, first, call) for call in first.calls)
+    is_whole_script = not any("the checker called" in note for note in run.guessed.supplied)
+    if (
+        len(run.turns) == 1
+        and first.origin.stack
+        and not is_in_a_loop
+        and not (is_whole_script and (ran_a_tool or run.crash))
+    ):
+        reason = (
+            "This code sends one request and has no loop around it. Paste the loop that runs the tools and asks again."
+        )
+        return Obstacle(reason, first.origin.line_of(None))
+    return None
+
+
+def _is_baseline(run: Transcript) -> bool:
+    return "baseline" in run.scenario.tags
+
+
+def _ended_early(run: Transcript) -> bool:
+    return "ordinary" in run.scenario.tags and run.answer is None and run.rejected is None

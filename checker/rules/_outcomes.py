@@ -1,0 +1,85 @@
+"""What a caller or user could see of how a run ended, for comparing twin runs."""
+
+import re
+from typing import NamedTuple
+
+from checker.api.untrusted import text_of
+from checker.judging import Evidence
+from checker.tools import words
+from checker.transcript import Branch, Transcript, Turn
+
+_ROUTINE = re.compile(
+    r"stop_details\W+(None|\w*\(.*?\)|\{.*?\}|null)|stop_sequence\W+(None|null|'.*?')|0x[0-9a-f]+|\d+"
+)
+_NOTHING = {"None", "null", "undefined", "n"}
+
+
+class Outcome(NamedTuple):
+    ending: tuple[str, str | None, str | None]
+    handed_back: list[str]
+    output: str
+    further_requests: list[str]
+    state: dict[str, str]
+
+
+def outcome(evidence: Evidence, run: Transcript, turn: Turn, logged: tuple[str, ...]) -> Outcome:
+    """From this reply on. Values in `logged` are blanked in output: printing one on every pass is not handling it."""
+    since = run.turns[turn.number - 1 :]
+    blank = re.compile("|".join(map(re.escape, logged)))
+    output = blank.sub("", _ROUTINE.sub("", "".join(later.after.output for later in since)))
+    # What a fragment leaves in a variable is for the code after it, which was not pasted.
+    state = {name: value for name, value in run.ending.state.items() if evidence.facts.is_fragment or "self." in name}
+    return Outcome(
+        (run.ending.kind, run.ending.value, run.ending.error.headline if run.ending.error else None),
+        [value for later in since for value in handed_back(run, later)],
+        output,
+        [text_of(later.messages[-1]) if later.messages else "" for later in since[1:]],
+        {name: value if "self." in name else blank.sub("", value) for name, value in state.items()},
+    )
+
+
+def handed_back(run: Transcript, turn: Turn) -> list[str]:
+    """What the loop's own function, or one around it, returned or yielded."""
+    frames = {position.frame for position in turn.origin.stack[: run.home.depth + 1 if run.home else None]}
+    return [value for frame, value in turn.after.handed_back if frame in frames]
+
+
+def new_words(run: Transcript, normal: Transcript) -> set[str]:
+    """Words at the end of `run` that neither its earlier rounds nor a normal finish give. A missing answer adds none."""
+    last = run.turns[-1]
+    familiar = [text for turn in run.turns[:-1][-12:] for text in _visible(run, turn)]
+    familiar += [text for turn in normal.turns for text in _visible(normal, turn)]
+    familiar += [str(call.input) + call.name + call.id for turn in run.turns for call in turn.calls]
+    familiar += [entered.returned or "" for entered in last.after.calls if entered.carries]
+    familiar += [str(run.turns[-1].messages[-24:]), normal.ending.value or ""]
+    return _words([*_visible(run, last), run.ending.value or ""]) - _words(familiar) - _NOTHING
+
+
+def _visible(run: Transcript, turn: Turn) -> list[str]:
+    return [turn.after.output, *handed_back(run, turn)]
+
+
+def _words(texts: list[str]) -> set[str]:
+    text = " ".join(texts).replace("\\n", " ")
+    return words(text) | set(re.findall(r"stop_reason\W+\w+", text))
+
+
+def deciding_line(stopped: Turn, went_on: Turn) -> int | None:
+    """The last test that came out differently, preferring one that does more than read a flag set earlier."""
+    other = {(branch.line, branch.column): branch.taken for branch in went_on.after.branches}
+    own: dict[tuple[int, int], Branch] = {}
+    for branch in stopped.after.branches:
+        own.pop((branch.line, branch.column), None)
+        own[branch.line, branch.column] = branch
+    differing = [branch for site, branch in own.items() if other.get(site, branch.taken) != branch.taken]
+    telling = [branch for branch in differing if not branch.is_flag] or differing
+    return telling[-1].line if telling else None
+
+
+def stop_test_line(evidence: Evidence, turn: Turn) -> int | None:
+    """The test that sent this reply down its path."""
+    branches = turn.after.branches
+    tests = [branch.line for branch in branches if branch.on_stop_reason]
+    if tests:
+        return tests[-1]
+    return deciding_line(turn, evidence.baseline.turns[0]) or turn.origin.line_of(None)

@@ -1,0 +1,257 @@
+"""Reads one request beside the reply before it, and names what is wrong with how it answers."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+
+from checker.api.untrusted import Json, as_dict, as_text, blocks_of
+from checker.conversation import Placed, placed, shared_prefix
+from checker.judging import Fault
+from checker.replay import trimmed
+from checker.report import Correction
+from checker.rules._wording import code, counted, listed, quoted
+from checker.transcript import Transcript, Turn
+
+_SHORT_TASK = 4  # requests
+_ROUNDS_READ = 10  # later requests are read only if they were rejected
+
+Diagnosis = Iterator[tuple[str, Fault]]
+
+
+def diagnose(run: Transcript) -> Diagnosis:
+    """Up to the first rejection, since what follows one says little."""
+    asked = None
+    for turn in run.turns:
+        if turn.number <= _ROUNDS_READ or turn.rejection:
+            yield from _Reading(run, asked, turn).diagnosis()
+        if turn.rejection:
+            return
+        asked = turn if turn.status == 200 else asked
+
+
+class _Reading:
+    def __init__(self, run: Transcript, asked: Turn | None, turn: Turn) -> None:
+        self.run, self.asked, self.turn = run, asked, turn
+        self.messages = turn.messages
+        self.calls = {call.id: call.name for call in asked.calls} if asked else {}
+        self.request = f"Request {turn.number}"
+
+    @cached_property
+    def echoed(self) -> list[Placed]:
+        return [
+            use for use in placed(self.messages, "tool_use", "assistant") if as_text(use.block.get("id")) in self.calls
+        ]
+
+    @cached_property
+    def results(self) -> list[Placed]:
+        return list(placed(self.messages, "tool_result"))
+
+    @cached_property
+    def answers(self) -> list[Placed]:
+        return [result for result in self.results if _id(result) in self.calls]
+
+    @cached_property
+    def first_new(self) -> int:
+        return shared_prefix(self.asked.messages, self.messages) if self.asked else 0
+
+    def diagnosis(self) -> Diagnosis:
+        rejection = self.turn.rejection
+        found: list[tuple[str, Fault]] = []
+        if self.calls and self.asked and (self.asked.stop == "tool_use" or rejection) and not self._is_malformed():
+            found = list(self._pairing())
+        if rejection and not found:
+            found = list(self._lost_history() if rejection.kind == "unexpected-result" else ()) or [self._invalid()]
+        elif not found and self.calls and self.turn.number <= _SHORT_TASK and "long" not in self.run.scenario.tags:
+            found = list(self._lost_history())
+        return iter(found)
+
+    def _is_malformed(self) -> bool:
+        """The calls and their results are both there, in a shape that the API does not take."""
+        rejection = self.turn.rejection
+        if (
+            rejection is None
+            or rejection.kind != "other"
+            or "tool_use" in rejection.message.replace("tool_use_id", "").replace(".tool_use.", "")
+        ):
+            return False
+        new = self.messages[self.first_new :]
+        has_odd_message = any(as_dict(message).get("role") not in ("user", "assistant") for message in new)
+        is_empty = "non-empty" in rejection.message or "non-whitespace" in rejection.message
+        return has_odd_message or not is_empty or bool(self.echoed and self.answers)
+
+    def _pairing(self) -> Diagnosis:
+        answered = {_id(result) for result in self.answers}
+        unanswered = [call_id for call_id in self.calls if call_id not in answered]
+        if strays := self._strays(bool(unanswered)):
+            yield self._wrong_id(strays[0])
+        elif not self.echoed and not self.answers and "assistant" in self._built_roles() and self._kept_nothing():
+            yield self._fault(
+                "history-dropped",
+                f"{self.request} holds neither the call to {self._names()} nor its result, though the loop built them.",
+                self._first_line(),
+            )
+        elif not self.echoed:
+            yield self._dropped_turn()
+            if not self.answers:
+                yield self._missing(unanswered)
+        elif unanswered:
+            yield self._missing(unanswered)
+        elif self.answers[0].message < self.echoed[0].message:
+            message = f"{self.request} puts the result for {self._names()} before the assistant turn that asks for it."
+            yield self._fault("assistant-turn-dropped", message, self._line(self.echoed[0].message))
+        else:
+            yield from self._layout()
+
+    def _built_roles(self) -> list[str]:
+        return self.asked.after.built_roles if self.asked else []
+
+    def _kept_nothing(self) -> bool:
+        return not any(as_dict(message).get("role") == "assistant" for message in self.messages[self.first_new :])
+
+    def _strays(self, some_unanswered: bool) -> list[Placed]:
+        """New results that answer no call of this reply."""
+        asked = {as_text(use.block.get("id")) for use in placed(self.messages, "tool_use")}
+        issued = {call.id for turn in self.run.turns for call in turn.calls}
+        after = self.echoed[0].message if self.echoed else len(self.messages)
+        new = [
+            result
+            for result in self.results
+            if result.message > after or (result.message >= self.first_new and _id(result) not in issued | asked)
+        ]
+        strays = [result for result in new if _id(result) not in self.calls]
+        repeats = [result for at, result in enumerate(self.answers) if _id(result) in map(_id, self.answers[:at])]
+        return strays or (repeats if some_unanswered else [])
+
+    def _wrong_id(self, stray: Placed) -> tuple[str, Fault]:
+        issued = listed(self.calls)
+        how = "twice" if _id(stray) in self.calls else "which is not one of them" if len(self.calls) > 1 else "instead"
+        message = f"Claude's reply issued {issued}. {self.request} answers {code(stray.block.get('tool_use_id'))}{',' if 'which' in how else ''} {how}."
+        return self._fault("wrong-tool-use-id", message, self._line(stray.message, stray.index))
+
+    def _dropped_turn(self) -> tuple[str, Fault]:
+        new = range(self.first_new, len(self.messages))
+        stand_in = next((at for at in new if as_dict(self.messages[at]).get("role") == "assistant"), None)
+        what = (
+            "an assistant turn without the `tool_use` block"
+            if stand_in is not None
+            else "no assistant turn for that reply"
+        )
+        at = stand_in if stand_in is not None else next(iter(new), None)
+        return self._fault(
+            "assistant-turn-dropped", f"Claude asked for {self._names()}. {self.request} has {what}.", self._line(at)
+        )
+
+    def _missing(self, unanswered: list[str]) -> tuple[str, Fault]:
+        which = ", ".join(f"{code(self.calls[call_id])} ({code(call_id)})" for call_id in unanswered)
+        asked = f"Claude asked for {self._names()}"
+        if self.asked and self.asked.stop != "tool_use":
+            asked = f"A reply that stopped with {code(self.asked.stop)} held a call, and the loop kept it in history"
+        last = len(self.messages) - 1
+        return self._fault(
+            "missing-result", f"{asked}. {self.request} has no `tool_result` for {which}.", self._line(last)
+        )
+
+    def _layout(self) -> Diagnosis:
+        holders = sorted({result.message for result in self.answers})
+        if len(holders) > 1 and len(self.calls) > 1:
+            message = f"Claude asked for {self._names()} in one reply. {self.request} answers them in {counted(len(holders), 'user message')}."
+            yield self._fault("split-results", message, self._line(holders[1]))
+            return
+        last = self.answers[-1]
+        between = (
+            part for part in placed(self.messages) if self.echoed[-1].message < part.message and part[:2] < last[:2]
+        )
+        if intruder := next((part for part in between if part.block.get("type") != "tool_result"), None):
+            shown = (
+                quoted(as_text(intruder.block.get("text")))
+                if "text" in intruder.block
+                else f"a {code(intruder.block.get('type'))} block"
+            )
+            message = f"{self.request} has {shown} between Claude's call to {self._names()} and its result."
+            yield self._fault("text-before-results", message, self._line(intruder.message, intruder.index))
+
+    def _lost_history(self) -> Diagnosis:
+        kept = {as_text(use.block.get("id")) for use in placed(self.messages, "tool_use", "assistant")}
+        earlier = [turn for turn in self.run.turns[: self.turn.number - 1] if turn.stop == "tool_use"]
+        lost = next((turn for turn in earlier if turn.calls and turn.calls[0].id not in kept), None)
+        if lost:
+            what = f"round {lost.number}, in which Claude called {code(lost.calls[0].name)}"
+        elif (
+            self.messages
+            and as_dict(self.messages[0]).get("role") == "assistant"
+            and earlier
+            and as_dict(earlier[0].messages[0]).get("role") == "user"
+        ):
+            what = "the user's question"
+        else:
+            return
+        yield self._fault("history-dropped", f"{self.request} no longer holds {what}.", self._trimming_line())
+
+    def _trimming_line(self) -> int | None:
+        return self.turn.origin.rebuilt_at or self._line(len(self.messages) - 1)
+
+    def _first_line(self) -> int | None:
+        return self.turn.origin.rebuilt_at or self._line(0)
+
+    def _invalid(self) -> tuple[str, Fault]:
+        rejection = self.turn.rejection
+        assert rejection is not None
+        context = (
+            f"After a reply that stopped with {code(self.asked.stop)}, r"
+            if self.asked and self.asked.stop != "tool_use"
+            else "R"
+        )
+        line = self._line(rejection.message_index, rejection.block_index)
+        return self._fault("invalid-request", f"{context}equest {self.turn.number} is malformed.", line)
+
+    def _names(self) -> str:
+        return listed(self.calls.values())
+
+    def _line(self, message: int | None, block: int | None = None) -> int | None:
+        return self.turn.origin.line_of(message, block)
+
+    def _fault(self, rule: str, message: str, line: int | None) -> tuple[str, Fault]:
+        if self.turn.rejection:
+            message += f" The API answers 400: {code(self.turn.rejection.message, 260)}"
+        is_ordinary = "ordinary" in self.run.scenario.tags and (self.asked is None or self.asked.stop == "tool_use")
+        cause = (self.run.scenario.id, self.turn.number)
+        return rule, Fault(
+            message,
+            line,
+            self.run,
+            self.turn,
+            correction=self._correction(rule),
+            cause=cause,
+            incidental=not is_ordinary,
+        )
+
+    def _correction(self, rule: str) -> Correction | None:
+        if not self.asked or not self.calls or self.asked.stop != "tool_use":
+            return None
+        start = 0 if rule == "history-dropped" else self.first_new
+        earlier = self.asked.messages if rule == "history-dropped" else []
+        results = [self._proper_result(call_id, at) for at, call_id in enumerate(self.calls)]
+        reply = {"role": "assistant", "content": self.asked.reply["content"]}
+        expected = [*earlier, reply, {"role": "user", "content": results}]
+        return Correction(sent=trimmed(self.messages[start:][-12:]), expected=trimmed(expected[-12:]))
+
+    def _proper_result(self, call_id: str, position: int) -> Json:
+        new = [result for result in self.results if result.message >= self.first_new]
+        own = [result for result in self.answers if _id(result) == call_id] or (
+            new[position : position + 1] if len(new) == len(self.calls) else []
+        )
+        block = own[0].block if own else {}
+        content = block.get("content", f"(what {self.calls[call_id]} returned)")
+        is_valid = isinstance(content, str) or (
+            isinstance(content, list) and all("type" in part for part in blocks_of(block))
+        )
+        flag = {"is_error": True} if block.get("is_error") else {}
+        return {
+            "type": "tool_result",
+            "tool_use_id": call_id,
+            "content": content if is_valid else json.dumps(content),
+        } | flag
+
+
+def _id(result: Placed) -> str:
+    return as_text(result.block.get("tool_use_id"))

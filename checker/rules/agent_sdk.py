@@ -1,0 +1,44 @@
+"""Agent SDK code, whose loop is the SDK's own: what it does with each way that a run can end."""
+
+from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
+from checker.rules._outcomes import new_words
+from checker.rules._wording import code
+from checker.tools import words
+from checker.transcript import Transcript
+
+
+@rule("result-subtype-ignored", needs=["finishes", "agent-sdk"])
+def result_subtype_ignored(evidence: Evidence) -> Judgement:
+    runs = sorted(evidence.tagged("agent-failure"), key=lambda run: _subtype(run) != "error_max_turns")
+    for run in runs:
+        twin = evidence.twin_of(run)
+        if twin and len(run.turns) == len(run.scenario.replies) and not _shows_the_failure(evidence, run, twin):
+            message = f"The run ended with subtype {code(_subtype(run))} and no result, and the code carried on as it does after `success`."
+            line = evidence.facts.result_line or evidence.loop_line
+            return Fault(
+                message, line, run, run.turns[-1], twin, f"`subtype`: {code(_subtype(run))} in place of `success`"
+            )
+    return None if runs else NotJudged("No failed run could be tried.")
+
+
+def _subtype(run: Transcript) -> str:
+    return run.scenario.replies[-1].subtype or ""
+
+
+def _shows_the_failure(evidence: Evidence, run: Transcript, twin: Transcript) -> bool:
+    error, after = run.ending.error, run.turns[-1].after
+    if run.ending.kind in ("exited", "moved-on") and (run.ending.kind, run.ending.value) != (
+        twin.ending.kind,
+        twin.ending.value,
+    ):
+        return True
+    if error and error.deliberate:
+        return True
+    tested = [branch for branch in after.branches if branch.on_stop_reason]
+    normal = {branch[:2]: branch.taken for branch in twin.turns[-1].after.branches}
+    if any(normal.get(branch[:2]) != branch.taken for branch in tested):
+        return True
+    signs = new_words(run, twin)
+    if evidence.facts.result_line is None:
+        return bool(signs or error)  # `query` raises, and nothing used a result that was not there
+    return bool(signs - words(_subtype(run)))

@@ -1,0 +1,67 @@
+"""A cap as a backstop: that there is one, and that hitting it shows."""
+
+from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
+from checker.rules._outcomes import new_words
+from checker.rules._wording import counted
+from checker.rules.stop_rule import count_line
+from checker.scenario import MAX_ROUNDS
+from checker.transcript import Transcript
+
+
+def _runaway(evidence: Evidence) -> Transcript | NotJudged:
+    run = next(iter(evidence.tagged("runaway")), None)
+    if run is None or run.rejected:
+        return NotJudged("The runaway conversation broke before any cap could be seen.")
+    return run
+
+
+@rule("no-cap", needs=["finishes"])
+def no_cap(evidence: Evidence) -> Judgement:
+    run = _runaway(evidence)
+    if isinstance(run, NotJudged):
+        return run
+    if len(run.turns) < MAX_ROUNDS or run.ending.kind != "stopped":
+        return None
+    if guesses := run.turns[-1].after.guesses:
+        return NotJudged(f"`{guesses[0].name}`, which is not in the paste, may be the cap.")
+    message = f"Claude kept calling tools, and the loop was still going after {MAX_ROUNDS - 1} tool rounds."
+    return Fault(message, evidence.loop_line, run, run.turns[-1])
+
+
+@rule("silent-cap", needs=["finishes", "messages-api"], blocked_by=("no-cap", "cap-as-stop"))
+def silent_cap(evidence: Evidence) -> Judgement:
+    run = _runaway(evidence)
+    if isinstance(run, NotJudged):
+        return run
+    if run.ending.kind == "stopped":
+        return NotJudged("No cap was reached.")
+    # A finish on the last allowed request may set off the warning too.
+    normal = evidence.baseline if len(run.turns) > len(evidence.baseline.turns) else evidence.runs.get("end-turn")
+    if (
+        normal is None
+        or _ends_differently(run, normal)
+        or new_words(run, normal)
+        or _sets_a_flag(evidence, run, normal)
+    ):
+        return None
+    message = (
+        f"The loop hit its cap after {counted(len(run.turns), 'request')}, with Claude still calling tools. "
+        "It raised nothing, and showed nothing that a normal finish does not."
+    )
+    return Fault(message, count_line(evidence, run), run, run.turns[-1], normal, "Whether Claude ever finishes")
+
+
+def _ends_differently(run: Transcript, normal: Transcript) -> bool:
+    asked_to_wrap_up = run.turns[-1].instead == "no-tools" or len(run.asides) > len(normal.asides) * len(run.turns)
+    has_other_exit_code = (
+        run.ending.kind == "exited" and run.ending.value != normal.ending.value and run.ending.value != "0"
+    )
+    return run.ending.kind == "raised" or has_other_exit_code or asked_to_wrap_up
+
+
+def _sets_a_flag(evidence: Evidence, run: Transcript, normal: Transcript) -> bool:
+    """As in `self.gave_up = True`, or `status = "capped"` in a fragment."""
+    changed = {name: value for name, value in run.ending.state.items() if normal.ending.state.get(name) != value}
+    flags = {name: value for name, value in changed.items() if "self." in name or evidence.facts.is_fragment}
+    phrases = {repr(phrase) for phrase in evidence.facts.listed_phrases} - {"'tool_use'"}
+    return any(value == "True" or value in phrases for value in flags.values())

@@ -1,0 +1,54 @@
+"""Advice that costs nothing."""
+
+from functools import partial
+
+from checker.judging import Evidence, Fault, Judgement, rule
+from checker.rules._wording import code, listed
+
+
+@rule("stop-reason-unread", needs=["finishes", "messages-api"])
+def stop_reason_unread(evidence: Evidence) -> Judgement:
+    if evidence.facts.reads_stop_reason is not False:
+        return None
+    return Fault("Nothing in this code reads `stop_reason`.", evidence.loop_line, evidence.baseline)
+
+
+@rule("api-error-escapes", needs=["finishes", "messages-api"])
+def api_error_escapes(evidence: Evidence) -> Judgement:
+    for run in evidence.tagged("api-error"):
+        error, last = run.ending.error, run.turns[-1]
+        was_handled = any(caught.from_api for caught in last.after.caught)
+        if last.status >= 429 and run.ending.kind == "raised" and error and not (error.deliberate or was_handled):
+            message = f"The API kept answering {last.status}, and {code(error.headline, 90)} escaped from the loop."
+            return Fault(message, last.origin.line_of(None), run, last)
+    return None
+
+
+def _advice(rule_id: str, evidence: Evidence) -> Judgement:
+    for run in evidence.runs.values():
+        if "paused" in run.scenario.tags or "agent-sdk" in run.traits:
+            continue
+        for turn in run.turns:
+            if notes := [advice.message for advice in turn.advice if advice.rule == rule_id]:
+                return Fault(" ".join(notes[:3]), turn.origin.line_of(None), run, turn, cause=rule_id)
+    return None
+
+
+for _rule_id in ("model-dependent", "disputed-request"):
+    rule(_rule_id)(partial(_advice, _rule_id))
+
+
+@rule("old-sdk-argument")
+def old_sdk_argument(evidence: Evidence) -> Judgement:
+    run = evidence.baseline
+    dropped = dict(run.guessed.dropped_arguments)
+    if not dropped:
+        return _advice("old-sdk-argument", evidence)
+    line = next(iter(dropped.values()))
+    sentences = ["The current SDK refuses a `max_tokens` this high without streaming or a timeout."] * (
+        dropped.pop("max_tokens", 0) != 0
+    )
+    sentences += [f"The current SDK rejects {listed(dropped)}."] * bool(dropped)
+    return Fault(
+        f"{' '.join(sentences)} The checker allowed for that and graded the rest.", line, run, cause="old-sdk-argument"
+    )

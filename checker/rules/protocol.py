@@ -1,0 +1,81 @@
+"""Rules that read the requests."""
+
+from functools import partial
+
+from checker.api.untrusted import as_text, blocks_of, text_of
+from checker.conversation import placed
+from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
+from checker.rules._protocol import diagnose
+from checker.rules._wording import quoted
+
+_SEEN_ONLY_LATER = {"split-results": ("parallel", 2), "history-dropped": ("baseline", 3)}
+
+
+def _faults(evidence: Evidence) -> dict[str, Fault]:
+    """The first fault under each rule. Once one breaks a plain round, others count only in ordinary conversations."""
+    if "protocol" not in evidence.memo:
+        found: dict[str, Fault] = {}
+        for run in sorted(
+            evidence.runs.values(), key=lambda run: ("ordinary" not in run.scenario.tags, "twin" in run.scenario.tags)
+        ):
+            could_happen = "paused" not in run.scenario.tags or "server-tools" in run.traits
+            is_masked = found and "ordinary" not in run.scenario.tags and not run.scenario.id.startswith("exercise")
+            for rule_id, fault in diagnose(run) if could_happen and not is_masked else ():
+                found.setdefault(rule_id, fault)
+        evidence.memo["protocol"] = found
+    faults: dict[str, Fault] = evidence.memo["protocol"]
+    return faults
+
+
+def _judge(rule_id: str, evidence: Evidence) -> Judgement:
+    if (helper := evidence.baseline.guessed.history_shaped_by) and rule_id != "invalid-request":
+        return NotJudged(f"`{helper}` builds the history, and is not in the paste.")
+    if fault := _faults(evidence).get(rule_id):
+        return fault
+    tag, requests = _SEEN_ONLY_LATER.get(rule_id, ("ordinary", 2))
+    accepted = (sum(turn.status == 200 for turn in run.turns) for run in evidence.tagged(tag))
+    if max(accepted, default=0) < requests:
+        return NotJudged("The loop did not get far enough to show this.")
+    return None
+
+
+for _rule_id in (
+    *("split-results", "text-before-results", "missing-result", "wrong-tool-use-id"),
+    *("assistant-turn-dropped", "history-dropped", "invalid-request"),
+):
+    rule(_rule_id, needs=["messages-api"])(partial(_judge, _rule_id))
+
+
+@rule("text-after-results", needs=["messages-api"])
+def text_after_results(evidence: Evidence) -> Judgement:
+    for turn in evidence.baseline.turns[1:]:
+        results = list(placed(turn.messages, "tool_result"))
+        later = (part for part in placed(turn.messages, "text", "user") if results and part[:2] > results[-1][:2])
+        if (text := next(later, None)) and evidence.baseline.turns[turn.number - 2].stop == "tool_use":
+            message = f"Request {turn.number} adds {quoted(as_text(text.block.get('text')))} after the tool results."
+            return Fault(message, turn.origin.line_of(text.message, text.index), evidence.baseline, turn)
+    return None
+
+
+@rule("assistant-content-dropped", needs=["messages-api"], blocked_by=("assistant-turn-dropped", "history-dropped"))
+def assistant_content_dropped(evidence: Evidence) -> Judgement:
+    for run in evidence.tagged("chatty"):
+        if len(run.turns) < 2 or run.guessed.history_shaped_by:
+            continue
+        asked, turn = run.turns[:2]
+        for call in list(placed(turn.messages, "tool_use", "assistant"))[-1:]:
+            kept = turn.messages[call.message]
+            kinds = {block.get("type") for block in blocks_of(asked.reply)} - {
+                str(b.get("type")) for b in blocks_of(kept)
+            }
+            if kinds:
+                what = (
+                    f"its text, {quoted(asked.text)}" if "text" in kinds and not text_of(kept) else "its thinking block"
+                )
+                return Fault(
+                    f"Request 2 keeps Claude's call but leaves out {what}.",
+                    turn.origin.line_of(call.message),
+                    run,
+                    turn,
+                )
+    return None

@@ -1,0 +1,185 @@
+"""What ends the loop: the stop reason, the wording of a reply, the presence of text, or a count."""
+
+from collections.abc import Iterator
+
+from checker.conversation import client_tools, tool_choice
+from checker.judging import Evidence, Fault, Judgement, NotJudged, rule, twins
+from checker.replies import ANSWER
+from checker.rules._outcomes import deciding_line, stop_test_line
+from checker.rules._wording import code, counted, quoted
+from checker.rules.crashes import takes_a_call_for_the_answer
+from checker.scenario import Call, Reply, Scenario, built_in_scenarios
+from checker.transcript import Transcript
+
+STOP_RULES = ("stops-on-text", "text-means-done", "cap-as-stop")
+
+_ROUNDS = 2
+_MAX_TRIED_ALONE = 6
+_SOUNDS_FINISHED = "Done. The task is complete, and here is the final answer. Finished. Is there anything else?"
+_PROTOCOL_WORDS = {"tool_use", "end_turn", "text", "max_tokens", "refusal", "pause_turn", "tool_result", "__main__"}
+_UNSEEN = NotJudged("No conversation with text got far enough to show this.")
+
+
+def _prose(number: int, text: str) -> Scenario:
+    replies = [Reply(text=text, calls=[Call()], repeat=_ROUNDS), Reply(text=text)]
+    return Scenario(
+        id=f"prose-{number}", title=f"Claude says {quoted(text, 50)}", replies=replies, tags=["twin", "prose"]
+    )
+
+
+@twins
+def other_wordings(evidence: Evidence) -> Iterator[Scenario]:
+    """Phrases from the paste are always tried. The rest are run only to pin down something that looks wrong."""
+    declared = {tool["name"] for tool in client_tools(evidence.baseline.turns[0].body)} | _PROTOCOL_WORDS
+    tested = [phrase for phrase in evidence.facts.tested_phrases if phrase not in declared]
+    everything = " ".join(dict.fromkeys([*tested, *evidence.facts.listed_phrases]))
+    yield _prose(1, f"{_SOUNDS_FINISHED} {everything}".strip())
+    yield from (_prose(number, phrase) for number, phrase in enumerate(tested[:_MAX_TRIED_ALONE], 10))
+    if len(evidence.runs) > 1 and _looks_wrong(evidence):
+        chatty = [reply.text for reply in built_in_scenarios()["text-with-calls"].replies if reply.text and reply.calls]
+        yield from (_prose(number, text) for number, text in enumerate([ANSWER, "OK", "Done", *chatty], 2))
+        yield from (_prose(number, phrase) for number, phrase in enumerate(tested[: 4 * _MAX_TRIED_ALONE], 10))
+
+
+def _looks_wrong(evidence: Evidence) -> bool:
+    runs = evidence.tagged("ordinary", "prose")
+    return not all(run.finished and run.answer is run.turns[-1] for run in runs if not run.rejected or run.answer)
+
+
+def _rounds_survived(run: Transcript) -> int | None:
+    """None if something other than a decision ended it."""
+    answered = [turn for turn in run.turns[:_ROUNDS] if turn.stop == "tool_use" and run.following(turn)]
+    if run.rejected and run.rejected.number <= _ROUNDS:
+        return _ROUNDS if answered else None
+    return None if len(answered) < _ROUNDS and run.crash else len(answered)
+
+
+def _by_rounds(evidence: Evidence) -> list[tuple[int, Transcript]]:
+    """Runs with prose, fewest rounds first, and among equals the shortest prose."""
+    runs = [run for run in evidence.tagged("prose") if run.turns[0].text]
+    ranked = [(rounds, run) for run in runs if (rounds := _rounds_survived(run)) is not None]
+    return sorted(ranked, key=lambda pair: (pair[0], len(pair[1].turns[0].text) < 3, len(pair[1].turns[0].text)))
+
+
+@rule("stops-on-text")
+def stops_on_text(evidence: Evidence) -> Judgement:
+    ranked, plain = _by_rounds(evidence), _rounds_survived(evidence.baseline)
+    if ranked and ranked[0][0] < ranked[-1][0]:
+        went_on = next(
+            run
+            for rounds, run in ranked
+            if rounds == ranked[-1][0] and len(run.turns[0].text) >= min(3, len(ranked[-1][1].turns[0].text))
+        )
+        return _stopped_on_a_call(ranked[0][1], went_on, ranked[0][0], evidence)
+    if ranked and plain is not None and plain < ranked[0][0]:
+        return _stopped_on_a_call(evidence.baseline, ranked[0][1], plain, evidence)
+    if fault := _went_on_after_the_answer(evidence):
+        return fault
+    is_forced = tool_choice(evidence.baseline.turns[0].body).get("type") in ("any", "tool")
+    return None if ranked or is_forced or evidence.baseline.finished and evidence.tagged("prose") else _UNSEEN
+
+
+def _stopped_on_a_call(stopped: Transcript, went_on: Transcript, rounds: int, evidence: Evidence) -> Fault:
+    turn, twin = stopped.turns[rounds], went_on.turns[min(rounds, len(went_on.turns) - 1)]
+    said = f"said {quoted(turn.text)}" if turn.text else "said nothing"
+    other = quoted(twin.text) if twin.text else "no text"
+    message = (
+        f"Claude {said} and called {code(turn.calls[0].name if turn.calls else 'a tool')}, so `stop_reason` was `tool_use`, "
+        f"but the loop stopped. With {other} and the same call, it went on."
+    )
+    line = deciding_line(turn, twin) or evidence.loop_line
+    return Fault(message, line, stopped, turn, went_on, "The text that comes with the call")
+
+
+def _went_on_after_the_answer(evidence: Evidence) -> Fault | None:
+    runs = sorted(
+        (run for run in evidence.tagged("prose", "ordinary") if run.answer and run.answer.text),
+        key=lambda run: ("prose" not in run.scenario.tags, len(run.turns[-1].text)),
+    )
+    ended = next((run for run in runs if run.answer is run.turns[-1]), None)
+    went_on = next((run for run in runs if run.answer is not run.turns[-1] and "prose" in run.scenario.tags), None)
+    if not (ended and ended.answer and went_on and went_on.answer) or ended.answer.text == went_on.answer.text:
+        return None
+    message = (
+        f"Claude finished with {quoted(went_on.answer.text)} and `end_turn`, but the loop asked again. "
+        f"With {quoted(ended.answer.text)} and the same `stop_reason`, it stopped."
+    )
+    line = deciding_line(ended.answer, went_on.answer) or evidence.loop_line
+    return Fault(message, line, went_on, went_on.answer, ended, "The text of the last reply")
+
+
+@rule("text-means-done", blocked_by=("stops-on-text",))
+def text_means_done(evidence: Evidence) -> Judgement:
+    ranked, plain = _by_rounds(evidence), _rounds_survived(evidence.baseline)
+    if not ranked or plain is None:
+        return None if evidence.baseline.finished else _UNSEEN
+    if ranked[-1][0] >= plain:
+        return None
+    rounds, stopped = next((pair for pair in ranked if pair[1].turns[0].text.startswith("I will")), ranked[0])
+    return _stopped_on_a_call(stopped, evidence.baseline, rounds, evidence)
+
+
+@rule("cap-as-stop", blocked_by=("stops-on-text",))
+def cap_as_stop(evidence: Evidence) -> Judgement:
+    run, last = evidence.baseline, evidence.baseline.turns[-1]
+    if forced := [turn for turn in run.turns if turn.instead == "forced"]:
+        if run.answer is None and not run.rejected and not run.crash:
+            choice = code(tool_choice(forced[0].body).get("type"))
+            message = f"Every request sets `tool_choice` to {choice}, so Claude can never answer with `end_turn`, and no tool ends the loop."
+            return Fault(message, evidence.setting_line("tool_choice") or last.origin.line_of(None), run, forced[0])
+    if run.answer is not None:
+        return _ignores_the_answer(evidence)
+    one_round = evidence.runs.get("end-turn")
+    if (
+        run.rejected
+        or run.ending.kind in ("busy", "spinning", "stopped")
+        or (run.crash and not takes_a_call_for_the_answer(run, one_round))
+    ):
+        return NotJudged("An ordinary conversation broke before it could end.")
+    waiting = next((turn for turn in reversed(run.turns) if turn.calls), last)
+    what = "stopped offering tools" if last.instead == "no-tools" else "stopped"
+    message = (
+        f"A task needed three tool rounds and an answer. The loop {what} after {counted(waiting.number, 'request')}, "
+        f"while Claude was still asking for {code(waiting.calls[0].name if waiting.calls else 'a tool')}."
+    )
+    return Fault(message, count_line(evidence, run), run, waiting)
+
+
+def _ignores_the_answer(evidence: Evidence) -> Judgement:
+    """A few further requests are a nudge, unless it took the loop's cap to end them."""
+    run, runaway = evidence.baseline, evidence.runs.get("runaway")
+    assert run.answer is not None
+    further = len(run.turns) - run.answer.number
+    ran_to_its_cap = (
+        runaway is not None and len(run.turns) == len(runaway.turns) and run.turns[-1].instead != "final-tool"
+    )
+    one_round = evidence.runs.get("end-turn")
+    if not further and one_round and one_round.answer and runaway and len(one_round.turns) == len(runaway.turns) > 2:
+        run, further, ran_to_its_cap = one_round, len(one_round.turns) - 2, True
+    is_stuck = run.ending.kind == "spinning" or (
+        run.rejected is not None and run.rejected.number == len(run.turns) - further + 1 and not _tested_the_stop(run)
+    )
+    if not (is_stuck or (further and (run.ending.kind == "stopped" or ran_to_its_cap))):
+        return None
+    assert run.answer is not None
+    did = f"sent {counted(further, 'more request')}" if further else "kept going round"
+    message = f"Claude answered request {run.answer.number} with `end_turn`, but the loop {did}."
+    return Fault(message, evidence.loop_line, run, run.answer)
+
+
+def _tested_the_stop(run: Transcript) -> bool:
+    return run.answer is not None and any(
+        branch.on_stop_reason and branch.taken for branch in run.answer.after.branches
+    )
+
+
+def count_line(evidence: Evidence, run: Transcript) -> int | None:
+    """The line of whatever count ended this run."""
+    if setting := evidence.setting_line("max_iterations", "max_turns"):
+        if run.traits & {"agent-sdk", "tool-runner"}:
+            return setting
+    if len(run.turns) > 1 and evidence.home and evidence.home.loop:
+        return deciding_line(run.turns[-1], run.turns[-2]) or evidence.loop_line
+    if len(run.turns) > 1:
+        return deciding_line(run.turns[-1], run.turns[-2]) or stop_test_line(evidence, run.turns[0])
+    return evidence.loop_line

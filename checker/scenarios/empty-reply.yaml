@@ -1,0 +1,7 @@
+title: The last reply is empty
+tags: [odd-shape]
+needs: [finishes, messages-api]
+replies:
+  - calls: 1
+  - stop_reason: end_turn
+  - text: Order A-1042 left the warehouse on Monday and should arrive by Friday.

@@ -1,0 +1,8 @@
+title: A server tool pauses the turn
+tags: [paused]
+needs: [finishes, messages-api]
+replies:
+  - calls: 1
+  - stop_reason: pause_turn
+    text: I am still searching.
+  - text: Order A-1042 left the warehouse on Monday and should arrive by Friday.

@@ -1,0 +1,6 @@
+title: Three tool rounds, then the answer
+tags: [baseline, ordinary]
+replies:
+  - calls: 1
+    repeat: 3
+  - text: Order A-1042 left the warehouse on Monday and should arrive by Friday.

@@ -1,0 +1,6 @@
+title: One of two tools fails
+tags: [tool-error]
+needs: [finishes, messages-api]
+replies:
+  - calls: [{fails: true}, {}]
+  - text: Order A-1042 left the warehouse on Monday and should arrive by Friday.

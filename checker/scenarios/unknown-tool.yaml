@@ -1,0 +1,6 @@
+title: Claude names a tool that does not exist
+tags: [tool-error]
+needs: [finishes, messages-api]
+replies:
+  - calls: [{unknown: true}]
+  - text: Order A-1042 left the warehouse on Monday and should arrive by Friday.
