@@ -1,4 +1,4 @@
-"""How long the instructor's pages take for a class of 300 with 100,000 attempts, and for ten times that.
+"""How long a class's pages take for a class of 300 with 100,000 attempts, and for ten times that.
 
 Run `python -m benchmarks.class_page`. Other benchmarks can fill a site with `seed_class`.
 """
@@ -171,11 +171,22 @@ def instructor_pages(seeded: SeededClass) -> dict[str, str]:
     }
 
 
+def learner_pages(seeded: SeededClass) -> dict[str, str]:
+    assignment = f"/assignments/{seeded.assignment_id}"
+    return {
+        "learner's class": f"/classes/{seeded.class_id}",
+        "learner's assignment": assignment,
+        "learner's question": f"{assignment}/questions/{seeded.question_id}",
+    }
+
+
 def time_pages(app: Flask, seeded: SeededClass, repeats: int) -> Iterator[tuple[str, float, float]]:
     """Each page's name, its first time in this process, and the median of its later times."""
     client = app.test_client()
     client.post("/teach/sign-in", data={"username": USERNAME, "password": PASSWORD})
-    for name, path in instructor_pages(seeded).items():
+    client.post(f"/join/{seeded.code}", data={"name": "Newcomer"})
+    client.post(f"/assignments/{seeded.assignment_id}/start")
+    for name, path in (instructor_pages(seeded) | learner_pages(seeded)).items():
         seconds = []
         for _ in range(1 + repeats):
             start = time.perf_counter()
@@ -189,9 +200,9 @@ def time_pages(app: Flask, seeded: SeededClass, repeats: int) -> Iterator[tuple[
 @click.command()
 @click.option("--learners", "sizes", multiple=True, default=[300, 3000], show_default=True, help="Class sizes.")
 @click.option("--repeats", default=5, show_default=True)
-@click.option("--database-url", help="An empty database to use in place of a temporary SQLite file.")
+@click.option("--database-url", help="A scratch database, which is filled, to use in place of a temporary SQLite file.")
 def main(sizes: tuple[int, ...], repeats: int, database_url: str | None) -> None:
-    """Time the instructor's pages. Exits 1 if the class page for 300 learners takes half a second or more."""
+    """Time a class's pages. Exits 1 if the class page for 300 learners takes half a second or more."""
     missed = False
     for learners in sizes:
         attempts = learners * 100_000 // 300

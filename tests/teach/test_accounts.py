@@ -47,6 +47,7 @@ def test_a_password_file_works_however_it_was_saved(client, instructor_command, 
     ("words", "typed", "message"),
     [
         (["add", "bo"], "short", "at least 10"),
+        (["add", "bo"], PASSWORD.encode("utf-16"), "not UTF-8"),
         (["add", "two words"], PASSWORD, "no spaces"),
         (["add", "ADA"], PASSWORD, "already has an account"),
         (["password", "nobody"], PASSWORD, "no instructor"),

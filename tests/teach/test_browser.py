@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from looplab.cli import main
+from looplab.exercises.library import exercises
 from tests.fixtures.teach import PASSWORD
 
 WRONG_KEY = """\
@@ -219,3 +220,26 @@ def test_the_learners_pages_are_accessible(room, timed_quiz, sitting, new_page, 
     newcomer = new_page()
     newcomer.goto(f"/join/{room.code}")
     check_accessibility(newcomer)
+
+
+@pytest.fixture
+def failed_then_passed(app, room, checker, monkeypatch):
+    monkeypatch.setattr("looplab.grading.grade", lambda submission, **queue: checker.grade(submission))
+    with app.app_context():
+        exercise = next(each for each in exercises().values() if "split-results" in each.fixes)
+    room.assign(question=[], exercise=exercise.id)
+    student = room.join("Bo")
+    for code in (exercise.starter, exercise.solution):
+        student.client.post(f"/exercises/{exercise.id}", data={"code": code})
+
+
+def test_an_instructor_replays_a_learners_submission(room, failed_then_passed, page):
+    assert room.totals() == {"Bo": 1}
+    sign_in(page)
+    page.get_by_role("link", name="Tuesday").click()
+    follow(page, "Bo")
+    page.get_by_role("row", name="Not passed").get_by_role("link").click()
+    replay = page.locator("#finding-1 .replay")
+    replay.get_by_role("button", name="Start").click()
+    replay.get_by_role("button", name="Next").click()
+    expect(replay.locator(".step[open] pre")).to_contain_text('"stop_reason": "tool_use"')

@@ -1,7 +1,9 @@
 import pytest
 from sqlalchemy import select
 
-from looplab.classes.models import Assignment, Classroom, Member, Sitting
+from looplab.classes.models import Assignment, Classroom, Member, QuestionReport, Sitting
+from looplab.learners.models import CarryCode
+from looplab.teach.models import ChangedMark
 from tests.teach.classroom import soup, text_of
 
 
@@ -82,3 +84,24 @@ def test_an_instructor_renames_and_removes_a_learner(room):
     assert list(room.totals()) == ["Bo", "Cy"]
     room.post(f"/learners/{student.member.id}/remove")
     assert student.get(f"/classes/{room.id}").status_code == 404
+
+
+def test_a_class_and_its_answers_follow_the_learner_to_another_device(room, client):
+    quiz, student = room.assign(), room.join("Bo")
+    student.start(quiz)
+    student.answer(quiz, "one", "a")
+    client.post("/progress/carry")
+    student.client.post("/progress/link", data={"code": room.rows(select(CarryCode.code))[0]})
+    student.client = client
+    student.answer(quiz, "secret", "a")
+    assert room.totals() == {"Bo": 2}
+
+
+def test_deleting_ones_data_leaves_nothing_in_the_class(room, bank):
+    quiz, student = room.assign(), room.join("Bo")
+    student.sit(quiz, one="a")
+    student.client.post(f"/assignments/{quiz}/questions/one/report", data={"text": "Wrong key"})
+    bank.edit("one", "b")
+    room.regrade("one")
+    student.client.post("/progress/delete")
+    assert not any(room.rows(select(table)) for table in (Member, Sitting, QuestionReport, ChangedMark))
