@@ -1,1 +1,1 @@
-"""Each rule is explained in `<id>.yaml` and judged in one of these modules. Names that start with `_` hold shared reasoning."""
+"""Each rule is explained in `<id>.yaml` and judged in one of these modules. Those named `_*` are shared."""

@@ -45,7 +45,7 @@ def handed_back(run: Transcript, turn: Turn) -> list[str]:
 
 
 def new_words(run: Transcript, normal: Transcript) -> set[str]:
-    """Words at the end of `run` that neither its earlier rounds nor a normal finish give. A missing answer adds none."""
+    """Words at the end of `run` that neither earlier rounds nor a normal finish give. A missing answer adds none."""
     last = run.turns[-1]
     familiar = [text for turn in run.turns[:-1][-12:] for text in _visible(run, turn)]
     familiar += [text for turn in normal.turns for text in _visible(normal, turn)]

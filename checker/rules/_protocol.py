@@ -9,7 +9,7 @@ from checker.conversation import Placed, placed, shared_prefix
 from checker.judging import Fault
 from checker.replay import trimmed
 from checker.report import Correction
-from checker.rules._wording import code, counted, listed, quoted
+from checker.wording import code, counted, listed, quoted
 from checker.transcript import Transcript, Turn
 
 _SHORT_TASK = 4  # requests
@@ -87,7 +87,7 @@ class _Reading:
         elif not self.echoed and not self.answers and "assistant" in self._built_roles() and self._kept_nothing():
             yield self._fault(
                 "history-dropped",
-                f"{self.request} holds neither the call to {self._names()} nor its result, though the loop built them.",
+                f"{self.request} holds neither the call to {self._names()} nor its result.",
                 self._first_line(),
             )
         elif not self.echoed:
@@ -123,10 +123,9 @@ class _Reading:
         return strays or (repeats if some_unanswered else [])
 
     def _wrong_id(self, stray: Placed) -> tuple[str, Fault]:
-        issued = listed(self.calls)
-        how = "twice" if _id(stray) in self.calls else "which is not one of them" if len(self.calls) > 1 else "instead"
-        message = f"Claude's reply issued {issued}. {self.request} answers {code(stray.block.get('tool_use_id'))}{',' if 'which' in how else ''} {how}."
-        return self._fault("wrong-tool-use-id", message, self._line(stray.message, stray.index))
+        answered = code(stray.block.get("tool_use_id")) + (" twice" if _id(stray) in self.calls else "")
+        message = f"Claude's reply issued {listed(self.calls)}, but request {self.turn.number} answers {answered}."
+        return self._fault("wrong-tool-use-id", message, self._line(stray.message, stray.position, "tool_use_id"))
 
     def _dropped_turn(self) -> tuple[str, Fault]:
         new = range(self.first_new, len(self.messages))
@@ -168,7 +167,7 @@ class _Reading:
                 else f"a {code(intruder.block.get('type'))} block"
             )
             message = f"{self.request} has {shown} between Claude's call to {self._names()} and its result."
-            yield self._fault("text-before-results", message, self._line(intruder.message, intruder.index))
+            yield self._fault("text-before-results", message, self._line(intruder.message, intruder.position))
 
     def _lost_history(self) -> Diagnosis:
         kept = {as_text(use.block.get("id")) for use in placed(self.messages, "tool_use", "assistant")}
@@ -201,14 +200,15 @@ class _Reading:
             if self.asked and self.asked.stop != "tool_use"
             else "R"
         )
-        line = self._line(rejection.message_index, rejection.block_index)
+        field = "content" if "tool_result.content" in rejection.message or "content cannot" in rejection.message else "built"
+        line = self._line(rejection.message_index, rejection.block_index, field)
         return self._fault("invalid-request", f"{context}equest {self.turn.number} is malformed.", line)
 
     def _names(self) -> str:
         return listed(self.calls.values())
 
-    def _line(self, message: int | None, block: int | None = None) -> int | None:
-        return self.turn.origin.line_of(message, block)
+    def _line(self, message: int | None, block: int | None = None, field: str = "built") -> int | None:
+        return self.turn.origin.line_of(message, block, field)
 
     def _fault(self, rule: str, message: str, line: int | None) -> tuple[str, Fault]:
         if self.turn.rejection:

@@ -2,7 +2,7 @@
 
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
 from checker.rules._outcomes import new_words
-from checker.rules._wording import code
+from checker.wording import code
 from checker.tools import words
 from checker.transcript import Transcript
 
@@ -13,7 +13,7 @@ def result_subtype_ignored(evidence: Evidence) -> Judgement:
     for run in runs:
         twin = evidence.twin_of(run)
         if twin and len(run.turns) == len(run.scenario.replies) and not _shows_the_failure(evidence, run, twin):
-            message = f"The run ended with subtype {code(_subtype(run))} and no result, and the code carried on as it does after `success`."
+            message = f"The run ended with {code(_subtype(run))} and no result, and the code took that for `success`."
             line = evidence.facts.result_line or evidence.loop_line
             return Fault(
                 message, line, run, run.turns[-1], twin, f"`subtype`: {code(_subtype(run))} in place of `success`"
@@ -38,7 +38,8 @@ def _shows_the_failure(evidence: Evidence, run: Transcript, twin: Transcript) ->
     normal = {branch[:2]: branch.taken for branch in twin.turns[-1].after.branches}
     if any(normal.get(branch[:2]) != branch.taken for branch in tested):
         return True
-    signs = new_words(run, twin)
+    # `result or "Nothing found"` reads the same after an empty success, so it tells nobody of a failure.
+    signs = new_words(run, twin) & new_words(run, evidence.runs.get("agent-empty-success", twin))
     if evidence.facts.result_line is None:
         return bool(signs or error)  # `query` raises, and nothing used a result that was not there
     return bool(signs - words(_subtype(run)))

@@ -2,7 +2,7 @@
 
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
 from checker.rules._outcomes import new_words
-from checker.rules._wording import counted
+from checker.wording import counted
 from checker.rules.stop_rule import count_line
 from checker.scenario import MAX_ROUNDS
 from checker.transcript import Transcript

@@ -4,7 +4,7 @@ import re
 
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
 from checker.obstacles import is_misreading
-from checker.rules._wording import code, listed
+from checker.wording import code, listed
 from checker.transcript import Error, Transcript, Turn
 
 _LOOKED_FOR_TEXT = re.compile(

@@ -2,15 +2,16 @@
 
 from functools import partial
 
+from checker.conversation import placed
 from checker.judging import Evidence, Fault, Judgement, rule
-from checker.rules._wording import code, listed
+from checker.wording import code, listed
 
 
 @rule("stop-reason-unread", needs=["finishes", "messages-api"])
 def stop_reason_unread(evidence: Evidence) -> Judgement:
     if evidence.facts.reads_stop_reason is not False:
         return None
-    return Fault("Nothing in this code reads `stop_reason`.", evidence.loop_line, evidence.baseline)
+    return Fault("Nothing in this code reads `stop_reason`.", evidence.baseline.turns[0].origin.line_of(None), evidence.baseline)
 
 
 @rule("api-error-escapes", needs=["finishes", "messages-api"])
@@ -19,7 +20,7 @@ def api_error_escapes(evidence: Evidence) -> Judgement:
         error, last = run.ending.error, run.turns[-1]
         was_handled = any(caught.from_api for caught in last.after.caught)
         if last.status >= 429 and run.ending.kind == "raised" and error and not (error.deliberate or was_handled):
-            message = f"The API kept answering {last.status}, and {code(error.headline, 90)} escaped from the loop."
+            message = f"The API kept answering {last.status}, and {code(error.headline.partition(":")[0])} escaped from the loop."
             return Fault(message, last.origin.line_of(None), run, last)
     return None
 
@@ -30,7 +31,9 @@ def _advice(rule_id: str, evidence: Evidence) -> Judgement:
             continue
         for turn in run.turns:
             if notes := [advice.message for advice in turn.advice if advice.rule == rule_id]:
-                return Fault(" ".join(notes[:3]), turn.origin.line_of(None), run, turn, cause=rule_id)
+                results = list(placed(turn.messages, "tool_result"))[-1:] if "`tool_result`" in notes[0] else []
+                line = turn.origin.line_of(*results[0][:2], "content") if results else turn.origin.line_of(None)
+                return Fault(" ".join(notes[:3]), line, run, turn, cause=rule_id)
     return None
 
 

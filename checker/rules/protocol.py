@@ -6,7 +6,7 @@ from checker.api.untrusted import as_text, blocks_of, text_of
 from checker.conversation import placed
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
 from checker.rules._protocol import diagnose
-from checker.rules._wording import quoted
+from checker.wording import quoted
 
 _SEEN_ONLY_LATER = {"split-results": ("parallel", 2), "history-dropped": ("baseline", 3)}
 
@@ -53,7 +53,7 @@ def text_after_results(evidence: Evidence) -> Judgement:
         later = (part for part in placed(turn.messages, "text", "user") if results and part[:2] > results[-1][:2])
         if (text := next(later, None)) and evidence.baseline.turns[turn.number - 2].stop == "tool_use":
             message = f"Request {turn.number} adds {quoted(as_text(text.block.get('text')))} after the tool results."
-            return Fault(message, turn.origin.line_of(text.message, text.index), evidence.baseline, turn)
+            return Fault(message, turn.origin.line_of(text.message, text.position), evidence.baseline, turn)
     return None
 
 

@@ -7,7 +7,7 @@ from checker.api.untrusted import as_dict
 from checker.conversation import is_flagged, might_help, result_for, result_text
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
 from checker.rules._outcomes import outcome, stop_test_line
-from checker.rules._wording import code, counted
+from checker.wording import code, counted
 from checker.rules.stop_rule import STOP_RULES
 from checker.tools import function_for
 from checker.transcript import IssuedCall, Transcript, Turn
@@ -75,9 +75,19 @@ def runs_cut_off_call(evidence: Evidence) -> Judgement:
     for run, turn in stops:
         for call in turn.calls:
             if lines := _lines_that_ran(evidence, run, turn, call):
-                message = f"A reply stopped with {code(turn.stop)} partway through a call to {code(call.name)}, and the loop ran it with {code(call.input)}."
-                return Fault(message, evidence.own_line(lines), run, turn)
+                message = (
+                    f"A reply stopped with {code(turn.stop)} partway through a call to {code(call.name)}, "
+                    f"and the loop ran it with {code(call.input)}."
+                )
+                return Fault(message, _test_that_let_it_through(evidence, turn) or evidence.own_line(lines), run, turn)
     return None if stops else _UNSEEN
+
+
+def _test_that_let_it_through(evidence: Evidence, turn: Turn) -> int | None:
+    answer = evidence.baseline.answer
+    at_the_end = {branch[:2]: branch.taken for branch in answer.after.branches} if answer else {}
+    differing = [branch.line for branch in turn.after.branches if at_the_end.get(branch[:2], branch.taken) != branch.taken]
+    return evidence.own_line(differing[::-1]) if differing else None
 
 
 def _lines_that_ran(evidence: Evidence, run: Transcript, turn: Turn, call: IssuedCall) -> list[int | None]:
@@ -92,7 +102,7 @@ def _lines_that_ran(evidence: Evidence, run: Transcript, turn: Turn, call: Issue
     later = run.following(turn)
     result = result_for(later, call.id)
     if later and result and not is_flagged(result.block) and not _SAYS_NOT_RUN.search(result_text(result.block)):
-        return [*lines, later.origin.line_of(result.message, result.index)]
+        return [*lines, later.origin.line_of(result.message, result.position)]
     return []
 
 

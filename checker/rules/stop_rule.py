@@ -6,10 +6,10 @@ from checker.conversation import client_tools, tool_choice
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule, twins
 from checker.replies import ANSWER
 from checker.rules._outcomes import deciding_line, stop_test_line
-from checker.rules._wording import code, counted, quoted
+from checker.wording import code, counted, quoted
 from checker.rules.crashes import takes_a_call_for_the_answer
 from checker.scenario import Call, Reply, Scenario, built_in_scenarios
-from checker.transcript import Transcript
+from checker.transcript import Transcript, Turn
 
 STOP_RULES = ("stops-on-text", "text-means-done", "cap-as-stop")
 
@@ -76,7 +76,11 @@ def stops_on_text(evidence: Evidence) -> Judgement:
     if fault := _went_on_after_the_answer(evidence):
         return fault
     is_forced = tool_choice(evidence.baseline.turns[0].body).get("type") in ("any", "tool")
-    return None if ranked or is_forced or evidence.baseline.finished and evidence.tagged("prose") else _UNSEEN
+    return None if ranked or is_forced or (evidence.baseline.finished and evidence.tagged("prose")) else _UNSEEN
+
+
+def _tool(turn: Turn) -> str:
+    return code(turn.calls[0].name) if turn.calls else "a tool"
 
 
 def _stopped_on_a_call(stopped: Transcript, went_on: Transcript, rounds: int, evidence: Evidence) -> Fault:
@@ -84,7 +88,7 @@ def _stopped_on_a_call(stopped: Transcript, went_on: Transcript, rounds: int, ev
     said = f"said {quoted(turn.text)}" if turn.text else "said nothing"
     other = quoted(twin.text) if twin.text else "no text"
     message = (
-        f"Claude {said} and called {code(turn.calls[0].name if turn.calls else 'a tool')}, so `stop_reason` was `tool_use`, "
+        f"Claude {said} and called {_tool(turn)}, so `stop_reason` was `tool_use`, "
         f"but the loop stopped. With {other} and the same call, it went on."
     )
     line = deciding_line(turn, twin) or evidence.loop_line
@@ -122,11 +126,13 @@ def text_means_done(evidence: Evidence) -> Judgement:
 @rule("cap-as-stop", blocked_by=("stops-on-text",))
 def cap_as_stop(evidence: Evidence) -> Judgement:
     run, last = evidence.baseline, evidence.baseline.turns[-1]
-    if forced := [turn for turn in run.turns if turn.instead == "forced"]:
-        if run.answer is None and not run.rejected and not run.crash:
-            choice = code(tool_choice(forced[0].body).get("type"))
-            message = f"Every request sets `tool_choice` to {choice}, so Claude can never answer with `end_turn`, and no tool ends the loop."
-            return Fault(message, evidence.setting_line("tool_choice") or last.origin.line_of(None), run, forced[0])
+    forced = next((turn for turn in run.turns if turn.instead == "forced"), None)
+    if forced and run.answer is None and not run.rejected and not run.crash:
+        message = (
+            f"Every request sets `tool_choice` to {code(tool_choice(forced.body).get('type'))}, "
+            "so Claude can never answer with `end_turn`, and no tool ends the loop."
+        )
+        return Fault(message, evidence.setting_line("tool_choice") or last.origin.line_of(None), run, forced)
     if run.answer is not None:
         return _ignores_the_answer(evidence)
     one_round = evidence.runs.get("end-turn")
@@ -140,7 +146,7 @@ def cap_as_stop(evidence: Evidence) -> Judgement:
     what = "stopped offering tools" if last.instead == "no-tools" else "stopped"
     message = (
         f"A task needed three tool rounds and an answer. The loop {what} after {counted(waiting.number, 'request')}, "
-        f"while Claude was still asking for {code(waiting.calls[0].name if waiting.calls else 'a tool')}."
+        f"while Claude was still asking for {_tool(waiting)}."
     )
     return Fault(message, count_line(evidence, run), run, waiting)
 
@@ -175,9 +181,8 @@ def _tested_the_stop(run: Transcript) -> bool:
 
 def count_line(evidence: Evidence, run: Transcript) -> int | None:
     """The line of whatever count ended this run."""
-    if setting := evidence.setting_line("max_iterations", "max_turns"):
-        if run.traits & {"agent-sdk", "tool-runner"}:
-            return setting
+    if run.traits & {"agent-sdk", "tool-runner"} and (setting := evidence.setting_line("max_iterations", "max_turns")):
+        return setting
     if len(run.turns) > 1 and evidence.home and evidence.home.loop:
         return deciding_line(run.turns[-1], run.turns[-2]) or evidence.loop_line
     if len(run.turns) > 1:

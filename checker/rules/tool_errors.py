@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checker.conversation import client_tools, is_flagged, result_for, result_text
+from checker.conversation import client_tools, is_flagged, placed, result_for, result_text
+from checker.inside.guessing.names import MISSING_RESULT
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
-from checker.rules._wording import code, quoted
+from checker.wording import code, quoted
 from checker.rules.stop_rule import STOP_RULES
 from checker.tools import is_named_for, tool_that_ran
 from checker.transcript import IssuedCall, Transcript, Turn
 
 _NEEDS = ("finishes", "messages-api")
 _SOUNDS_FAILED = re.compile(
-    r"error|fail|unknown|not found|no such|no tool|invalid|missing|unsupported|not (recogni[sz]ed|available|implemented)|exception",
+    r"error|fail|unknown|not found|no such|no tool|invalid|missing|unsupported"
+    r"|not (recogni[sz]ed|available|implemented)|exception",
     re.I,
 )
 
@@ -39,9 +41,9 @@ def _failures(evidence: Evidence) -> Iterator[_Failure]:
 def _what_failed(run: Transcript, turn: Turn, call: IssuedCall) -> str | None:
     if any(entered.injected for entered in turn.after.calls):
         return f"{code(call.name)} raised an exception"
-    if call.fail_in:
-        return None
     result = result_for(run.following(turn), call.id)
+    if call.fail_in or (result and result_text(result.block) == MISSING_RESULT):
+        return None
     says_so = result and (is_flagged(result.block) or _SOUNDS_FAILED.search(result_text(result.block)[:200]))
     another_tool_ran = any(
         e.carries == call.id and e.returned and (e.stands_in_for or not e.dispatches) for e in turn.after.calls
@@ -79,9 +81,16 @@ def tool_error_crashes(evidence: Evidence) -> Judgement:
             how = f" with {code(error.headline)}" if error else ""
             lines = error.lines if error else [branch.line for branch in turn.after.branches]
             return Fault(
-                f"{what}, and the loop ended{how}. Claude was never told.", evidence.own_line(lines), run, turn
-            )
+                f"{what}, and the loop ended{how}. Claude was never told.", _calling_line(evidence, lines), run, turn)
     return None if failures else _nothing_failed(evidence)
+
+
+def _calling_line(evidence: Evidence, lines: list[int]) -> int | None:
+    """The call in the function that builds the result, which is where a `try` belongs."""
+    turn = evidence.baseline.turns[1]
+    result = next(placed(turn.messages, "tool_result"), None)
+    builder = evidence.facts.function_at(turn.origin.line_of(result.message, result.position) or 0) if result else None
+    return next((line for line in reversed(lines) if evidence.facts.function_at(line) == builder), None) or evidence.own_line(lines)
 
 
 @rule("tool-error-unflagged", needs=_NEEDS, blocked_by=STOP_RULES)
@@ -99,7 +108,7 @@ def tool_error_unflagged(evidence: Evidence) -> Judgement:
                 message = (
                     f"{what}. Request {later.number} reports {quoted(result_text(result.block))} without `is_error`."
                 )
-                return Fault(message, later.origin.line_of(result.message, result.index), run, later)
+                return Fault(message, later.origin.line_of(result.message, result.position, "content"), run, later)
     if reported:
         return None
     return (
