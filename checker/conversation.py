@@ -12,7 +12,7 @@ _MAX_TOOLS = 500
 
 class Placed(NamedTuple):
     message: int
-    index: int
+    position: int
     block: Json
 
 

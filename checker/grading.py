@@ -23,7 +23,8 @@ async def grade(children: Children, submission: Submission) -> Report:
             verdict="not-graded", reason="There is no code to check. Paste your loop, or start from a sample."
         )
     if (size := len(submission.code.encode(errors="replace"))) > MAX_CODE_BYTES:
-        reason = f"The paste is {size // 1024:,} KB, over the limit of {MAX_CODE_BYTES // 1024} KB. Paste just the loop and its tools."
+        limit = MAX_CODE_BYTES // 1024
+        reason = f"The paste is {size / 1024:,.1f} KB, over the limit of {limit} KB. Paste just the loop and its tools."
         return Report(verdict="not-graded", reason=reason)
     prepared = await prepare(children, redact(submission.code))
     if prepared.unreadable:

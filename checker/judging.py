@@ -47,13 +47,18 @@ class Evidence:
             return self.home.loop[0]
         stack = self.baseline.turns[0].origin.stack if self.baseline.turns else []
         loops = [start for position in stack for start, _ in position.loops]
-        return self.home.position.line if self.home else (loops or [position.line for position in stack] or [None])[-1]
+        return (
+            self.home.position.line
+            if self.home
+            else next(reversed(loops or [position.line for position in stack]), None)
+        )
 
     def own_line(self, lines: Iterable[int | None]) -> int | None:
         """The last of these lines that is in the loop's own function."""
         known = [line for line in lines if line]
         function = self.facts.function_at(self.loop_line or 0)
-        return ([line for line in known if self.facts.function_at(line) == function] or known or [self.loop_line])[-1]
+        own = [line for line in known if self.facts.function_at(line) == function]
+        return next(reversed(own or known), self.loop_line)
 
     def setting_line(self, *keywords: str) -> int | None:
         """Where one of these keyword arguments is written, nearest to the loop."""

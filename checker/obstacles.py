@@ -8,6 +8,7 @@ from checker.conversation import client_tools, is_flagged, placed, server_tools,
 from checker.facts import Facts
 from checker.tools import tool_that_ran
 from checker.transcript import Entered, Error, Transcript, Turn
+from checker.wording import code
 
 WORKFLOW = (
     "This code never lets Claude choose a tool, so it is a workflow and not an agent loop. "
@@ -18,7 +19,7 @@ _LIMITS = {
     "memory": "The program ran out of memory{at}. Look for a list or string that grows without end.",
     "flood": "The program flooded its output, threads or scratch files{at}. Look for a loop that never ends.",
     "too-large": "The program's requests grew past the checker's size limit{at}. Have the tools return less.",
-    "died": "The program ended the Python process abruptly, so there is nothing to grade. Remove any `os._exit` or native call.",
+    "died": "The program ended the Python process abruptly. Remove any `os._exit` or native call.",
 }
 _HANGS = {
     "spinning": "The program goes round an endless loop{at} without sending a request.",
@@ -85,9 +86,7 @@ def _never_started(run: Transcript, facts: Facts) -> Obstacle:
         return Obstacle(template.format(at=f" at line {line}" if line else ""), line)
     if run.asides and not any(map(client_tools, run.asides)):
         if any(map(server_tools, run.asides)):
-            return Obstacle(
-                "This code declares only server tools, so it has no tool round to grade. Add a tool of your own."
-            )
+            return Obstacle("This code declares only server tools, so it has no tool round. Add a tool of your own.")
         return Obstacle(WORKFLOW)
     if facts.loops and (error := run.crash or run.ending.error):
         return _could_not_run(error)
@@ -97,7 +96,8 @@ def _never_started(run: Transcript, facts: Facts) -> Obstacle:
         )
     if facts.loops:
         return Obstacle(
-            "The checker could not get this code to send a request with tools. Add a line that calls your loop with a question.",
+            "The checker could not get this code to send a request with tools. "
+            "Add a line that calls your loop with a question.",
             facts.loops[0].line,
         )
     return Obstacle(
@@ -109,8 +109,9 @@ def _never_started(run: Transcript, facts: Facts) -> Obstacle:
 def _could_not_run(error: Error) -> Obstacle:
     line = error.lines[-1] if error.lines else None
     return Obstacle(
-        f"The code stopped{f' at line {line}' if line else ''} with `{error.headline[:200]}`. That may come from something that "
-        "the checker made up or the sandbox lacks, so it is not counted against the loop. Paste what that line depends on.",
+        f"The code stopped{f' at line {line}' if line else ''} with {code(error.headline)}. "
+        "That may come from something that the checker made up or the sandbox lacks, so it does not count "
+        "against the loop. Paste what that line depends on.",
         line,
     )
 
@@ -156,7 +157,10 @@ def _our_request(run: Transcript) -> Obstacle | None:
         culprit = "a stand-in for missing code"
     else:
         return None
-    reason = f"Request {turn.number} was rejected (`{turn.rejection.message[:200]}`), perhaps because of {culprit}. Paste the missing code too."
+    reason = (
+        f"Request {turn.number} was rejected ({code(turn.rejection.message)}), perhaps because of {culprit}. "
+        "Paste the missing code too."
+    )
     return Obstacle(reason, turn.origin.line_of(at))
 
 
@@ -174,7 +178,7 @@ def _missing_decision(run: Transcript) -> Obstacle | None:
     if not guesses:
         return None
     guess = guesses[0]
-    reason = f"Whether the loop goes on depends on `{guess.name}` at line {guess.line}, which is not in the paste. Paste it too."
+    reason = f"Whether the loop goes on depends on {code(guess.name)}, which is not in the paste. Paste it too."
     return Obstacle(reason, guess.line)
 
 

@@ -137,6 +137,6 @@ def _stop_sequence(body: Json) -> object:
 
 
 def _usage(number: int) -> Json:
-    """Small at first and large in a runaway, so that a token or money budget lets a short task finish and then bites."""
+    """Small at first, so that a token or money budget lets a short task finish and bites only in a runaway."""
     cache = {"cache_creation_input_tokens": 0, "cache_read_input_tokens": 0}
     return {"input_tokens": 150 + 50 * number + 16 * number**2, "output_tokens": 20 + 20 * number} | cache

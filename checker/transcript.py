@@ -25,10 +25,16 @@ class Position(BaseModel):
     """The loops around that line, outermost first, each with a number that changes when it is entered again."""
 
 
+class BlockLines(NamedTuple):
+    built: Line | None
+    content: Line | None
+    tool_use_id: Line | None
+
+
 class Origin(BaseModel):
     stack: list[Position] = Field(default=[], max_length=120)
     message_lines: list[Line | None] = []
-    block_lines: list[list[Line | None]] = []
+    block_lines: list[list[BlockLines | None]] = []
     """For the last few messages."""
     rebuilt_at: Line | None = None
     """The line that last replaced or cut the history list."""
@@ -37,13 +43,14 @@ class Origin(BaseModel):
     def lines(self) -> list[int]:
         return [position.line for position in self.stack]
 
-    def line_of(self, message: int | None, block: int | None = None) -> int | None:
-        """The line that built a block, or else its message, or else sent the request."""
+    def line_of(self, message: int | None, block: int | None = None, field: str = "built") -> int | None:
+        """The line that set a block's field, or else built the block or its message, or else sent the request."""
         found: list[int | None] = []
         if message is not None and 0 <= message < len(self.message_lines):
             recent = message - len(self.message_lines) + len(self.block_lines)
             if block is not None and recent >= 0:
-                found += self.block_lines[recent][block : block + 1]
+                for lines in filter(None, self.block_lines[recent][block : block + 1]):
+                    found += [getattr(lines, field), lines.built]
             found.append(self.message_lines[message])
         return next((line for line in (*found, *self.lines[-1:]) if line), None)
 
@@ -113,7 +120,7 @@ class Activity(BaseModel):
             name: mine[name] + value if isinstance(value, list) else value or mine[name]
             for name, value in theirs.items()
         }
-        return Activity.model_construct(**joined | {"output": self.output + later.output})
+        return self.model_copy(update=joined | {"output": self.output + later.output})
 
 
 class Ending(BaseModel):

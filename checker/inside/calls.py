@@ -53,7 +53,7 @@ def fail_if_chosen(record: Json | None, error: object = None) -> None:
 
 
 def _carried(name: str, values: list[Any]) -> Json | None:
-    """Calls may share values, so prefer the one that shares most, then one for a tool of this name, then an unserved one."""
+    """Calls may share values, so prefer the one that shares most, then one of this name, then an unserved one."""
     served = {record["carries"] for record in RUN.activity.calls if record["function"] == name}
     best, best_rank = None, (False, 0, False, False)
     for call in RUN.pending:

@@ -164,9 +164,15 @@ def rebuilt(value: Any, line: int) -> Any:
     return value
 
 
-def built(value: Any, line: int, for_caller: bool) -> Any:
+def amends(value: Any, field: int, line: int) -> Any:
+    if lines := RUN.lines_of(value):
+        lines[field] = line
+    return value
+
+
+def built(value: Any, lines: tuple[int | None, ...], for_caller: bool) -> Any:
     caller = next(pasted_frames(sys._getframe(1).f_back), None) if for_caller else None
-    RUN.built(value, caller.f_lineno if caller else line)
+    RUN.built(value, [caller.f_lineno, None, None] if caller else list(lines))
     if type(value) is dict and type(role := value.get("role")) is str:
         RUN.activity.built_roles.add(role[:20])
     return value

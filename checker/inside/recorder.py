@@ -10,6 +10,8 @@ from checker.inside.describe import describe, shorten
 from checker.inside.reading.paste import FILENAME
 
 Json = dict[str, Any]
+Lines = list[int | None]
+"""Those that built a message or block, that set its `content`, and that set its `tool_use_id`."""
 
 _MAX_EVENTS = 200
 _MAX_OUTPUT = 16_000
@@ -70,11 +72,11 @@ class Recorder:
         self.pending: list[Json] = []
         """The calls in the last reply, each with `fail_in` if its tool is to raise."""
         self.last_payload: Json = {}
-        """The latest dict built with `messages` in it: for plain HTTP, the body while it is still the paste's objects."""
+        """The latest dict built with `messages` in it: for plain HTTP, the body before it became JSON."""
         self._frames: dict[FrameType, int] = {}
         self._loops: dict[tuple[int, int], tuple[int, int]] = {}
         self._entries = 0
-        self._built: dict[int, tuple[int, object]] = {}
+        self._built: dict[int, tuple[Lines, object]] = {}
 
     def supply(self, sentence: str) -> None:
         if len(self.supplied) < _MAX_SUPPLIED:
@@ -84,13 +86,13 @@ class Recorder:
         self._entries += 1
         self._loops[id(frame.f_code), line] = stop, self._entries
 
-    def built(self, value: Json, line: int) -> None:
+    def built(self, value: Json, lines: Lines) -> None:
         if "messages" in value:
             self.last_payload = value
         if len(self._built) < 50_000:
-            self._built[id(value)] = line, value  # held, so that no other object takes its id
+            self._built[id(value)] = lines, value  # held, so that no other object takes its id
 
-    def line_of(self, value: object) -> int | None:
+    def lines_of(self, value: object) -> Lines | None:
         return self._built.get(id(value), (None,))[0]
 
     def handed_back(self, frame: FrameType, value: object) -> None:
@@ -103,7 +105,7 @@ class Recorder:
         history = messages if isinstance(messages, list) else []
         return {
             "stack": [self._position(frame) for frame in frames],
-            "message_lines": [self.line_of(message) for message in history],
+            "message_lines": [(self.lines_of(message) or [None])[0] for message in history],
             "block_lines": [self._block_lines(message) for message in history[-8:]],
             "rebuilt_at": self.activity.rebuilt_at,
         }
@@ -128,9 +130,9 @@ class Recorder:
         serial = self._frames.setdefault(frame, len(self._frames))
         return {"frame": serial, "function": code.co_name, "line": line, "loops": sorted(loops)}
 
-    def _block_lines(self, message: object) -> list[int | None]:
+    def _block_lines(self, message: object) -> list[Lines | None]:
         content = message.get("content") if isinstance(message, dict) else None
-        return [self.line_of(block) for block in content[:50]] if isinstance(content, list) else []
+        return [self.lines_of(block) for block in content[:50]] if isinstance(content, list) else []
 
 
 RUN = Recorder()

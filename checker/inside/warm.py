@@ -82,9 +82,8 @@ def _use_sync_client() -> None:
         """Look up a key."""
         return key
 
-    client = anthropic.Anthropic()
-    resources: list[Any] = [client.messages, client.beta.messages]
-    for resource in resources:
+    client: Any = anthropic.Anthropic()
+    for resource in (client.messages, client.beta.messages):
         reply = resource.create(**_REQUEST)
         reply.model_dump()
         result = {"type": "tool_result", "tool_use_id": "t", "content": "v"}

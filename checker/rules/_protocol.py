@@ -9,8 +9,8 @@ from checker.conversation import Placed, placed, shared_prefix
 from checker.judging import Fault
 from checker.replay import trimmed
 from checker.report import Correction
-from checker.wording import code, counted, listed, quoted
 from checker.transcript import Transcript, Turn
+from checker.wording import code, counted, listed, quoted
 
 _SHORT_TASK = 4  # requests
 _ROUNDS_READ = 10  # later requests are read only if they were rejected
@@ -200,7 +200,11 @@ class _Reading:
             if self.asked and self.asked.stop != "tool_use"
             else "R"
         )
-        field = "content" if "tool_result.content" in rejection.message or "content cannot" in rejection.message else "built"
+        field = (
+            "content"
+            if "tool_result.content" in rejection.message or "content cannot" in rejection.message
+            else "built"
+        )
         line = self._line(rejection.message_index, rejection.block_index, field)
         return self._fault("invalid-request", f"{context}equest {self.turn.number} is malformed.", line)
 

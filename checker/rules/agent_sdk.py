@@ -2,9 +2,9 @@
 
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
 from checker.rules._outcomes import new_words
-from checker.wording import code
 from checker.tools import words
 from checker.transcript import Transcript
+from checker.wording import code
 
 
 @rule("result-subtype-ignored", needs=["finishes", "agent-sdk"])

@@ -2,10 +2,10 @@
 
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
 from checker.rules._outcomes import new_words
-from checker.wording import counted
 from checker.rules.stop_rule import count_line
 from checker.scenario import MAX_ROUNDS
 from checker.transcript import Transcript
+from checker.wording import counted
 
 
 def _runaway(evidence: Evidence) -> Transcript | NotJudged:

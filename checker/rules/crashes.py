@@ -4,8 +4,8 @@ import re
 
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
 from checker.obstacles import is_misreading
-from checker.wording import code, listed
 from checker.transcript import Error, Transcript, Turn
+from checker.wording import code, listed
 
 _LOOKED_FOR_TEXT = re.compile(
     r"AttributeError: '\w*ToolUseBlock' object has no attribute 'text'|StopIteration|IndexError|KeyError: 'text'"

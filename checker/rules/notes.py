@@ -11,7 +11,9 @@ from checker.wording import code, listed
 def stop_reason_unread(evidence: Evidence) -> Judgement:
     if evidence.facts.reads_stop_reason is not False:
         return None
-    return Fault("Nothing in this code reads `stop_reason`.", evidence.baseline.turns[0].origin.line_of(None), evidence.baseline)
+    return Fault(
+        "Nothing in this code reads `stop_reason`.", evidence.baseline.turns[0].origin.line_of(None), evidence.baseline
+    )
 
 
 @rule("api-error-escapes", needs=["finishes", "messages-api"])
@@ -20,7 +22,7 @@ def api_error_escapes(evidence: Evidence) -> Judgement:
         error, last = run.ending.error, run.turns[-1]
         was_handled = any(caught.from_api for caught in last.after.caught)
         if last.status >= 429 and run.ending.kind == "raised" and error and not (error.deliberate or was_handled):
-            message = f"The API kept answering {last.status}, and {code(error.headline.partition(":")[0])} escaped from the loop."
+            message = f"The API kept answering {last.status}, and {code(error.headline.partition(':')[0])} escaped from the loop."
             return Fault(message, last.origin.line_of(None), run, last)
     return None
 

@@ -7,10 +7,10 @@ from checker.api.untrusted import as_dict
 from checker.conversation import is_flagged, might_help, result_for, result_text
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
 from checker.rules._outcomes import outcome, stop_test_line
-from checker.wording import code, counted
 from checker.rules.stop_rule import STOP_RULES
 from checker.tools import function_for
 from checker.transcript import IssuedCall, Transcript, Turn
+from checker.wording import code, counted
 
 _MAX_REPEATS = 3
 _NEEDS = ("finishes", "messages-api")
@@ -86,7 +86,9 @@ def runs_cut_off_call(evidence: Evidence) -> Judgement:
 def _test_that_let_it_through(evidence: Evidence, turn: Turn) -> int | None:
     answer = evidence.baseline.answer
     at_the_end = {branch[:2]: branch.taken for branch in answer.after.branches} if answer else {}
-    differing = [branch.line for branch in turn.after.branches if at_the_end.get(branch[:2], branch.taken) != branch.taken]
+    differing = [
+        branch.line for branch in turn.after.branches if at_the_end.get(branch[:2], branch.taken) != branch.taken
+    ]
     return evidence.own_line(differing[::-1]) if differing else None
 
 

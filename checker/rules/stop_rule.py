@@ -6,10 +6,10 @@ from checker.conversation import client_tools, tool_choice
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule, twins
 from checker.replies import ANSWER
 from checker.rules._outcomes import deciding_line, stop_test_line
-from checker.wording import code, counted, quoted
 from checker.rules.crashes import takes_a_call_for_the_answer
 from checker.scenario import Call, Reply, Scenario, built_in_scenarios
 from checker.transcript import Transcript, Turn
+from checker.wording import code, counted, quoted
 
 STOP_RULES = ("stops-on-text", "text-means-done", "cap-as-stop")
 

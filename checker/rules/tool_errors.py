@@ -7,10 +7,10 @@ from typing import NamedTuple
 from checker.conversation import client_tools, is_flagged, placed, result_for, result_text
 from checker.inside.guessing.names import MISSING_RESULT
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
-from checker.wording import code, quoted
 from checker.rules.stop_rule import STOP_RULES
 from checker.tools import is_named_for, tool_that_ran
 from checker.transcript import IssuedCall, Transcript, Turn
+from checker.wording import code, quoted
 
 _NEEDS = ("finishes", "messages-api")
 _SOUNDS_FAILED = re.compile(
@@ -81,7 +81,8 @@ def tool_error_crashes(evidence: Evidence) -> Judgement:
             how = f" with {code(error.headline)}" if error else ""
             lines = error.lines if error else [branch.line for branch in turn.after.branches]
             return Fault(
-                f"{what}, and the loop ended{how}. Claude was never told.", _calling_line(evidence, lines), run, turn)
+                f"{what}, and the loop ended{how}. Claude was never told.", _calling_line(evidence, lines), run, turn
+            )
     return None if failures else _nothing_failed(evidence)
 
 
@@ -90,7 +91,9 @@ def _calling_line(evidence: Evidence, lines: list[int]) -> int | None:
     turn = evidence.baseline.turns[1]
     result = next(placed(turn.messages, "tool_result"), None)
     builder = evidence.facts.function_at(turn.origin.line_of(result.message, result.position) or 0) if result else None
-    return next((line for line in reversed(lines) if evidence.facts.function_at(line) == builder), None) or evidence.own_line(lines)
+    return next(
+        (line for line in reversed(lines) if evidence.facts.function_at(line) == builder), None
+    ) or evidence.own_line(lines)
 
 
 @rule("tool-error-unflagged", needs=_NEEDS, blocked_by=STOP_RULES)

@@ -87,11 +87,9 @@ def _kept_by(stand_in: StandIn) -> list[Any]:
     owner: StandIn | None = stand_in
     while owner is not None and not owner._items:
         owner = owner._parent
-    if RUN.replies and owner is not stand_in or stand_in._made_from:
+    if stand_in._made_from or (RUN.replies and owner is not stand_in):
         RUN.history_shaped_by = stand_in._path
     items = (stand_in if owner is None else owner)._as_list()
-    if owner is None and RUN.replies:
-        RUN.history_shaped_by = stand_in._path
     if not items or (owner is not stand_in and isinstance(items[0], dict) and items[0].get("role") == "assistant"):
         items.insert(0, {"role": "user", "content": names.QUESTION})
     return items
@@ -105,8 +103,8 @@ def _message(message: Any) -> Any:
         return {"role": role, "content": _content(message, role)}
     if not isinstance(message, dict) or not holds_stand_in(message, depth=4):
         return message
-    role = "user" if isinstance(message.get("role"), StandIn) else message.get("role")
-    return _copy(message, role=role, content=_content(message.get("content"), role))
+    speaker = "user" if isinstance(message.get("role"), StandIn) else message.get("role")
+    return _copy(message, role=speaker, content=_content(message.get("content"), speaker))
 
 
 def _content(content: Any, role: object) -> Any:
@@ -133,11 +131,11 @@ def _blocks(part: Any, role: object) -> list[Any]:
     if not calls:
         return [{"type": "text", "text": str.__str__(part)}]
     ids = [call.get("carries") or call["id"] for call in calls]
-    return [{"type": "tool_result", "tool_use_id": call_id, "content": "(result from missing code)"} for call_id in ids]
+    return [{"type": "tool_result", "tool_use_id": call_id, "content": names.MISSING_RESULT} for call_id in ids]
 
 
 def _copy(original: Json, **changes: Any) -> Json:
     copy = original | changes
-    if (line := RUN.line_of(original)) is not None:
-        RUN.built(copy, line)
+    if lines := RUN.lines_of(original):
+        RUN.built(copy, lines)
     return copy

@@ -1,4 +1,4 @@
-"""Missing helpers that keep the conversation, such as `add_assistant_message(messages, reply)`, are taken to do it right."""
+"""Missing helpers that keep the conversation, such as `add_reply(messages, reply)`, are taken to do it right."""
 
 from typing import Any
 

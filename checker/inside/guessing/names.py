@@ -3,6 +3,7 @@
 import re
 
 QUESTION = "Please look into order A-1042 and tell me what you find."
+MISSING_RESULT = "(whatever the missing code returns)"
 CAP = 10
 
 _LIMIT = r"(max|limit|cap|budget)"

@@ -1,4 +1,4 @@
-"""The paste's imports and undefined names. It gets the standard library and a fixed list of packages; the rest are stand-ins."""
+"""The paste's imports and undefined names. Beyond the standard library and a few packages, all are stand-ins."""
 
 import builtins
 import importlib

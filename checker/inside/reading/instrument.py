@@ -1,4 +1,4 @@
-"""Add calls to `checker.inside.hooks`, through which the program reports on itself. Its logic and lines stay as pasted."""
+"""Add the calls to `hooks` through which a program reports on itself. Its logic and lines stay as pasted."""
 
 import ast
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from checker.inside.reading.outline import Function, Loop, Outline, name_of, spa
 HOOKS = "__lab__"
 _HELD = "__lab_held__"
 _MESSAGE_KEYS = {"messages", "role", "type", "tool_use_id"}
+_FIELDS = ("content", "tool_use_id")
 _MESSAGE_MAKERS = ("dict", "MessageParam", "ToolResultBlockParam", "BetaMessageParam", "BetaToolResultBlockParam")
 
 
@@ -174,6 +175,8 @@ class Instrumenter(ast.NodeTransformer):
 
     def visit_Assign(self, node: ast.Assign) -> ast.stmt:
         node.value = self._filled(node.value)
+        if isinstance(target := node.targets[0], ast.Subscript) and name_of(target) in _FIELDS:
+            target.value = _hook("amends", node, target.value, _FIELDS.index(name_of(target)) + 1, node.lineno)
         if _may_rebuild_a_list(node):
             node.value = _hook("rebuilt", node, node.value, node.lineno)
         return node if isinstance(node.value, ast.Constant) else self._excusable(node, node.targets)
@@ -251,6 +254,8 @@ class Instrumenter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.expr:
         fields: dict[Any, ast.expr] = {keyword.arg: keyword.value for keyword in node.keywords}
         self.generic_visit(node)
+        if isinstance(node.func, ast.Attribute) and node.func.attr == "update" and "content" in fields:
+            node.func.value = _hook("amends", node, node.func.value, 1, node.lineno)
         if self._outline.sending.within(node.func):
             node.args = [argument for argument in node.args if not _is_ellipsis(argument)]
             for keyword in node.keywords:
@@ -271,7 +276,8 @@ class Instrumenter(ast.NodeTransformer):
         # In a helper such as `add_user_message(content)`, the line to change is the caller's.
         content = fields.get("content")
         for_caller = "role" in fields and isinstance(content, ast.Name) and content.id in self._parameters
-        return _hook("built", node, node, node.lineno, for_caller)
+        lines = tuple(fields[key].lineno if key in fields else None for key in _FIELDS)
+        return _hook("built", node, node, (node.lineno, *lines), for_caller)
 
 
 def _parameter_names(signature: ast.arguments) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the paste's own literals suggest: phrases that it may look for, keys that its tools know, tools that it expects."""
+"""What a paste's literals suggest: phrases that it looks for, keys that its tools know, tools that it expects."""
 
 import ast
 import re
@@ -24,7 +24,8 @@ class Literals:
             self._values[name_of(assignment.targets[0])].append(assignment.value)
         for annotated in outline.all(ast.AnnAssign):
             self._values[name_of(annotated.target)] += [annotated.value] if annotated.value else []
-        for loop in (*outline.all(ast.For), *outline.all(ast.comprehension)):
+        loops: list[ast.For | ast.comprehension] = [*outline.all(ast.For), *outline.all(ast.comprehension)]
+        for loop in loops:
             self._values[name_of(loop.target)].append(loop.iter)
         self._values.pop("", None)
 

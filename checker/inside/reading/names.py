@@ -45,7 +45,7 @@ def first_replies(outline: Outline) -> dict[str, ast.Expression]:
 
 def as_function_body(tree: ast.Module, outline: Outline) -> ast.Module | None:
     """Wrap a fragment that has a `return` or `yield` outside any function. Its names stay global."""
-    exits = [*outline.all(ast.Return), *outline.all(ast.Yield)]
+    exits: list[ast.Return | ast.Yield] = [*outline.all(ast.Return), *outline.all(ast.Yield)]
     lambdas = {node.lineno for node in outline.all(ast.Lambda)}
     if all(node.lineno in outline.owner or node.lineno in lambdas for node in exits):
         return None
@@ -74,8 +74,10 @@ def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
 def _bound(outline: Outline) -> set[str]:
     return {
         *(name.id for name in outline.all(ast.Name) if not isinstance(name.ctx, ast.Load)),
-        *(definition.name for definition in (*outline.functions, *outline.all(ast.ClassDef))),
+        *(function.name for function in outline.functions),
+        *(definition.name for definition in outline.all(ast.ClassDef)),
         *(parameter.arg for parameter in outline.all(ast.arg)),
         *((alias.asname or alias.name).partition(".")[0] for alias in outline.all(ast.alias) if alias.name != "*"),
-        *(node.name for node in (*outline.all(ast.ExceptHandler), *outline.all(ast.MatchAs)) if node.name),
+        *(handler.name for handler in outline.all(ast.ExceptHandler) if handler.name),
+        *(capture.name for capture in outline.all(ast.MatchAs) if capture.name),
     }

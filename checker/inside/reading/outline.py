@@ -54,8 +54,10 @@ class Outline:
         self._by_type: dict[type, list[Any]] = defaultdict(list)
         for node in ast.walk(tree):
             self._by_type[type(node)].append(node)
-        self.functions = sorted([*self.all(ast.FunctionDef), *self.all(ast.AsyncFunctionDef)], key=_line)
-        self.loops = sorted([*self.all(ast.While), *self.all(ast.For), *self.all(ast.AsyncFor)], key=_line)
+        self.functions: list[Function] = sorted(
+            [*self.all(ast.FunctionDef), *self.all(ast.AsyncFunctionDef)], key=_line
+        )
+        self.loops: list[Loop] = sorted([*self.all(ast.While), *self.all(ast.For), *self.all(ast.AsyncFor)], key=_line)
         self.owner: dict[int, Function] = {line: function for function in self.functions for line in span(function)}
         self.classes = {
             child.lineno: parent

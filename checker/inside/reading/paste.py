@@ -19,7 +19,8 @@ _CURLY_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _MARGINS = (re.compile(r"\s*\d+(?:[:|.]|\s\||\t)? ?"), re.compile(r"> ?"))
 _CELL_PROMPT = re.compile(r"^In ?\[[ \d*]*\]: ?")
 _SHELL = re.compile(
-    r"(\s*)(?:(\w+ ?= ?)?[%!]+[a-zA-Z]|\$ |pip3? install|uv (?:add|run|pip)|export \w+=|python3? \S+\.py)"
+    r"(\s*)(?:(\w+ ?= ?)?[%!]+[a-zA-Z]|\$ "
+    r"|pip3? install|uv (?:add|run|pip)|export \w+=|python3? \S+\.py)"
 )
 _MARKUP = re.compile(r"[-*+•>] |\*\*|\d+[.)] |-{3,}|={3,}|\||`|Out ?\[|https?://|[A-Z][\w.]*[:,.!?]+$|\w+\.py:$")
 _WORD = re.compile(r"[^\W\d_][\w'’-]*[,.:;!?]*|`.*|\d+[,.:]?|\([^\W\d]\w*")

@@ -92,7 +92,7 @@ def install() -> None:
         as_completed=lambda futures, timeout=None: iter(list(futures)),
         ProcessPoolExecutor=concurrent.futures.ThreadPoolExecutor,
     )
-    concurrent.futures.ThreadPoolExecutor.submit = _run_at_once  # type: ignore[assignment]
+    concurrent.futures.ThreadPoolExecutor.submit = _run_at_once  # type: ignore[method-assign]
     asyncio.BaseEventLoop.shutdown_default_executor = _nothing_to_shut_down  # type: ignore[method-assign]
 
 

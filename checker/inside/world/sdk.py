@@ -1,4 +1,4 @@
-"""The real SDK, made to take what pasted code gives it: stand-ins, any cloud's client, and arguments from older releases."""
+"""The real SDK, made to take what pasted code gives it: stand-ins, any cloud's client, and old arguments."""
 
 import functools
 import inspect

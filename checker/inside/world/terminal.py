@@ -52,7 +52,7 @@ class _Screen(io.TextIOBase):
 
 
 class _Keyboard(_Screen):
-    def readline(self, _size: int | None = -1) -> Any:  # type: ignore[override]
+    def readline(self, _size: int | None = -1) -> Any:
         return read_line()
 
     def read(self, _size: int | None = -1) -> Any:
@@ -67,7 +67,7 @@ _opening_prompts: set[tuple[int, ...]] = set()
 
 
 def read_line(prompt: object = "") -> Any:
-    """One line at each prompt before the loop, and yes to anything inside a tool round. Any other prompt ends the run."""
+    """One line at each prompt before the loop, and a yes inside a tool round. Any other prompt ends the run."""
     write(str(prompt))
     place = tuple(frame.f_lineno for frame in pasted_frames())
     _asked[place] += 1
@@ -95,7 +95,7 @@ class _Arguments(list[str]):
 
 
 def _parse_arguments(parser: argparse.ArgumentParser, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
-    values = {}
+    values: dict[str, Any] = {}
     for action in parser._actions:
         is_missing = action.default is None and action.nargs != 0 and names.is_question(action.dest)
         if isinstance(action, argparse._SubParsersAction):

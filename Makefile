@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test lint bench test-agent-sdk lock
+
+run: .venv/.installed
+	$(BIN)/looplab serve $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/.installed-dev
+	$(BIN)/python -m benchmarks
+
+# The real Agent SDK is 313 MB, so it gets an environment of its own.
+test-agent-sdk:
+	$(PYTHON) -m venv .venv-agent-sdk
+	.venv-agent-sdk/bin/pip install --quiet claude-agent-sdk==0.2.205 pytest
+	.venv-agent-sdk/bin/pytest --noconftest tests/agent_sdk_real/parity.py
+
+# Run after changing the dependencies in pyproject.toml.
+lock: .venv/.installed
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --all-extras \
+		--constraint requirements.txt -o requirements-dev.txt
+
+.venv/.installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@

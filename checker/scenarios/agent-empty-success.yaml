@@ -1,0 +1,5 @@
+title: The Agent SDK succeeds with nothing to say
+needs: [finishes, agent-sdk]
+replies:
+  - calls: 1
+  - stop_reason: end_turn
