@@ -14,7 +14,7 @@ fix: >-
 sources:
   - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
   - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
-wrong_line: 35
+wrong_line: 34
 wrong: |
   import anthropic
 

@@ -13,7 +13,7 @@ fix: >-
   Start the next user message with the `tool_result` blocks. Put standing instructions in the `system` prompt.
 sources:
   - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
-wrong_line: 35
+wrong_line: 34
 wrong: |
   import anthropic
 
