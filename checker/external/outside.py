@@ -1,0 +1,35 @@
+"""The fake for a program that is seen only from outside, with no call stack to tell its conversations apart."""
+
+from checker.api.untrusted import Json, as_list, text_of
+from checker.conversation import client_tools, placed
+from checker.fake import Fake
+from checker.transcript import Origin, Turn
+
+
+class OutsideFake(Fake):
+    def _place_of(self, body: Json, origin: Origin) -> str:
+        if self._turns and _is_a_subagent(body, self._turns):
+            return "aside"
+        if _is_another_question(body, self._turns):
+            return "next"
+        return super()._place_of(body, origin)
+
+
+def _is_a_subagent(body: Json, turns: list[Turn]) -> bool:
+    """A conversation of its own, with other tools or instructions, while the loop's tools are running."""
+    first, last, messages = turns[0], turns[-1], as_list(body.get("messages"))
+    if last.stop != "tool_use" or not messages or any(placed(messages, "tool_result")):
+        return False
+    is_set_up_alike = client_tools(body) == client_tools(last.body) and body.get("system") == last.body.get("system")
+    return not is_set_up_alike and _text_at(messages, 0) != _text_at(first.messages, 0)
+
+
+def _is_another_question(body: Json, turns: list[Turn]) -> bool:
+    """After two answers in a row, a loop that cannot stop repeats its nudge, and a scripted chat asks something new."""
+    if len(turns) < 2 or not all(turn.stop == "end_turn" for turn in turns[-2:]):
+        return False
+    return _text_at(as_list(body.get("messages")), -1) != _text_at(turns[-1].messages, -1)
+
+
+def _text_at(messages: list[Json], index: int) -> str:
+    return text_of(messages[index]) if messages else ""

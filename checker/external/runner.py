@@ -1,0 +1,148 @@
+"""Runs the user's own command once per scenario, and grades it with the rules that grade a paste."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+
+from checker.external.endings import ending_of
+from checker.external.outside import OutsideFake
+from checker.external.process import Process, started
+from checker.external.server import LoopbackServer, error_response, wrong_path
+from checker.facts import Facts
+from checker.fake import Fake, Request, Response
+from checker.grading import grade_runs
+from checker.redaction import redact
+from checker.report import Report
+from checker.scenario import Scenario
+from checker.transcript import Activity, Ending, Transcript
+
+NOTICE = (
+    "There is no sandbox: your command runs about 25 times, and its own tools really run, with made-up arguments. "
+    "Only Claude is faked."
+)
+_POLL_SECONDS = 0.005
+_MAX_OUTPUT_BYTES = 16 * 1024 * 1024
+
+
+class _CannotStart(Exception):
+    pass
+
+
+def grade_command(
+    command: Sequence[str],
+    scenarios: Sequence[Scenario] = (),
+    progress: Callable[[str], None] | None = None,
+    timeout: float = 60,
+) -> Report:
+    """`timeout` is how many seconds the command may go without sending a request. `progress` gets scenario ids."""
+    runner = _Runner(command, progress, timeout)
+    try:
+        report = asyncio.run(grade_runs(runner.run, Facts(), scenarios))
+    except _CannotStart as problem:
+        return Report(verdict="not-graded", reason=str(problem))
+    if report.verdict == "not-graded":
+        report.reason = _reason(runner.transcripts[0], timeout) or report.reason
+    for check in report.checks:
+        if check.reason and "paste" in check.reason:
+            check.reason = "This cannot be seen from outside the program."
+    return report
+
+
+class _Runner:
+    def __init__(self, command: Sequence[str], progress: Callable[[str], None] | None, timeout: float) -> None:
+        self._command, self._progress, self._timeout = command, progress, timeout
+        self._one_at_a_time = asyncio.Lock()  # real tools may share files, ports or a database
+        self.transcripts: list[Transcript] = []
+
+    async def run(self, planned: Fake) -> Transcript:
+        fake = OutsideFake(planned.scenario, planned.plan)
+        async with self._one_at_a_time:
+            if self._progress:
+                self._progress(fake.scenario.id)
+            try:
+                transcript = fake.transcript(await _Conversation(fake).play(self._command, self._timeout))
+            except (OSError, ValueError) as error:
+                raise _CannotStart(_cannot_start(self._command[0], error)) from error
+            self.transcripts.append(transcript)
+            return transcript
+
+
+class _Conversation:
+    """One process and one fake. Requests arrive on the server's threads, under its lock."""
+
+    _process: Process
+
+    def __init__(self, fake: Fake) -> None:
+        self._fake = fake
+        self._last_request = time.monotonic()
+        self._stopped = False
+
+    async def play(self, command: Sequence[str], timeout: float) -> Ending:
+        with LoopbackServer(self._respond) as server:
+            server.lock.acquire()  # no request is taken until there is a process to read output from
+            with started(command, server.url) as self._process:
+                server.lock.release()
+                cut_short = await self._wait(timeout)
+                with server.lock:
+                    exit_code, self._stopped = self._process.exit_code, True
+                    self._fake.observe(Activity(output=self._process.take_output()))
+        return cut_short or self._ended(exit_code or 0)
+
+    async def _wait(self, timeout: float) -> Ending | None:
+        """Until the command exits, or else says why it has to be ended."""
+        while self._process.exit_code is None:
+            if self._process.output_size > _MAX_OUTPUT_BYTES:
+                return Ending(kind="flood")
+            if time.monotonic() - self._last_request > timeout:
+                return Ending(kind="stalled")
+            await asyncio.sleep(_POLL_SECONDS)
+        return None
+
+    def _ended(self, exit_code: int) -> Ending:
+        so_far = self._fake.transcript(Ending(kind="returned"))
+        last = so_far.turns[-1] if so_far.turns else None
+        return ending_of(exit_code, last, (last.after if last else so_far.opening).output)
+
+    def _respond(self, request: Request) -> Response:
+        if refusal := wrong_path(request.path):
+            return refusal
+        if not self._stopped:
+            self._last_request = time.monotonic()
+            self._fake.observe(Activity(output=self._process.take_output()))
+            response = self._fake.respond(request.model_copy(update={"body": redact(request.body)}))
+            if not response.stop:
+                return response
+            self._stopped = True
+            self._process.kill()
+        return error_response(400, "The checker has ended this run")
+
+
+def _cannot_start(program: str, error: Exception) -> str:
+    cause = getattr(error, "strerror", None) or error
+    cure = "Leave out the quotes around the command." if " " in program else "Check that it runs in this folder."
+    return f"`{redact(program)}` could not be started: {cause}. {cure}"
+
+
+def _reason(run: Transcript, timeout: float) -> str | None:
+    """Why the first run could not be graded, where the words for a paste would not fit a command."""
+    error = run.ending.error
+    if run.ending.kind == "stalled":
+        return (
+            f"The command neither ended nor sent a request for {timeout:g} seconds. "
+            "Give one that runs a single task and exits, or raise `--timeout`."
+        )
+    if run.ending.kind == "flood":
+        return "The command printed without end. If it prompts for input, make it stop at the end of input."
+    if not run.turns and not run.asides:
+        how = f"with `{error.headline[:200]}`" if error else f"with exit code {run.ending.value or 0}"
+        return (
+            f"The command ended {how} and sent no request to the fake. Check that it runs your loop, and that its "
+            "client takes its address from `ANTHROPIC_BASE_URL`."
+        )
+    if error and error.ours:
+        return (
+            f"The command ended with `{error.headline[:200]}` while it was running tools. A tool may have failed on "
+            "made-up arguments, so this is not counted against the loop. Catch each tool's errors and send them back "
+            "with `is_error`."
+        )
+    return None

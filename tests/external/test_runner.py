@@ -1,0 +1,111 @@
+import fcntl
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from checker.external.runner import NOTICE, grade_command
+from looplab.cli import main
+
+HERE = Path(__file__).parent
+needs_node = pytest.mark.skipif(
+    not (shutil.which("node") and (HERE / "node_modules").is_dir()),
+    reason="needs Node.js and the TypeScript SDK: run `npm ci --prefix tests/external`",
+)
+
+
+def plain(*quirks):
+    return [sys.executable, "-S", str(HERE / "loops" / "plain.py"), *quirks]
+
+
+def python(code):
+    return [sys.executable, "-S", "-c", code]
+
+
+def faults(report):
+    return {finding.rule for finding in report.findings if finding.severity != "note"}
+
+
+@needs_node
+@pytest.mark.parametrize("loop", ["correct.mjs", "runner.mjs"])
+def test_a_correct_typescript_loop_gets_full_marks(loop):
+    report = grade_command(["node", str(HERE / "loops" / loop)])
+    assert (report.verdict, report.score) == ("pass", 100)
+    assert {"no-cap", "silent-cap", "tool-error-unflagged"} <= {c.rule for c in report.checks if c.status == "passed"}
+
+
+@needs_node
+@pytest.mark.parametrize("flaw", ["split-results", "stops-on-text", "cap-as-stop"])
+def test_a_wrong_typescript_loop_fails_for_its_flaw(flaw):
+    report = grade_command(["node", str(HERE / "loops" / "flawed.mjs"), flaw])
+    assert (report.verdict, faults(report)) == ("fail", {flaw})
+
+
+@needs_node
+def test_a_careless_typescript_loop_passes_with_warnings():
+    report = grade_command(["node", str(HERE / "loops" / "flawed.mjs"), "careless"])
+    as_success = {f"{stop}-as-success" for stop in ("truncation", "refusal", "other-stop")}
+    assert (report.verdict, faults(report)) == ("pass", {"no-cap", "tool-error-crashes", *as_success})
+
+
+@pytest.mark.parametrize(
+    ("quirks", "verdict", "expected"),
+    [
+        (["chat"], "pass", set()),
+        (["many-questions"], "pass", set()),
+        (["never-satisfied"], "fail", {"cap-as-stop"}),
+        (["subagent"], "pass", set()),
+        (["needs-real-ids"], "pass", set()),
+        (["no-flag", "quiet-cap"], "pass", {"tool-error-unflagged", "silent-cap"}),
+        (["first-call-only"], "fail", {"missing-result"}),
+    ],
+)
+def test_a_command_is_graded_by_what_it_does(quirks, verdict, expected):
+    report = grade_command(plain(*quirks))
+    assert (report.verdict, faults(report)) == (verdict, expected)
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        (plain("needs-real-ids", "no-try"), "ended with `KeyError: '1001'` while it was running tools"),
+        (plain("needs-real-ids", "no-try", "swallows-errors"), "while it was running tools"),
+        (["./no-such-program"], "could not be started: No such file"),
+        (["node agent.js"], "Leave out the quotes"),
+        (python("pass"), "exit code 0 and sent no request"),
+        (python("import missing_module"), "No module named 'missing_module'` and sent no request"),
+        (python("while True: print('You:' * 9999)"), "printed without end"),
+    ],
+)
+def test_what_is_not_the_loops_fault_is_not_graded(command, reason):
+    report = grade_command(command)
+    assert report.verdict == "not-graded"
+    assert reason in report.reason
+
+
+def test_a_command_that_hangs_is_ended_with_its_children(tmp_path):
+    lock = tmp_path / "lock"
+    holder = f"import fcntl, time; fcntl.flock(file := open({str(lock)!r}, 'w'), fcntl.LOCK_EX); time.sleep(600)"
+    report = grade_command(python(f"import subprocess; subprocess.run({python(holder)!r})"), timeout=2)
+    assert "for 2 seconds" in report.reason
+    with lock.open() as file:
+        fcntl.flock(file, fcntl.LOCK_EX)  # waits for as long as the child lives
+
+
+def test_real_credentials_reach_neither_the_command_nor_the_report(monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "real-key")
+    monkeypatch.setenv("ANTHROPIC_AUTH_TOKEN", "real-token")
+    shows = "from os import getenv as e; print(e('ANTHROPIC_API_KEY'), e('ANTHROPIC_AUTH_TOKEN'), 'sk-ant-' + 'x' * 30)"
+    assert grade_command(python(shows)).runs[0].output == "sk-ant-looplab None sk-ant-REDACTED\n"
+
+
+def test_the_command_line_warns_and_plays_your_own_scenario(tmp_path):
+    mine = tmp_path / "mine.yaml"
+    mine.write_text("replies:\n  - calls: [{tool: get_order, input: {order_id: Z-9}}]\n  - text: Found it.\n")
+    result = CliRunner().invoke(main, ["check", "--format", "json", "--scenario", str(mine), "--run", "--", *plain()])
+    assert (result.exit_code, result.stderr.strip()) == (0, NOTICE)
+    run = next(run for run in json.loads(result.stdout)["runs"] if run["scenario"] == "mine")
+    assert run["output"].endswith("Found it.\n")
