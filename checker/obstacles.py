@@ -92,7 +92,7 @@ def _never_started(run: Transcript, facts: Facts) -> Obstacle:
         return _could_not_run(error)
     if facts.other_library and not facts.loops:
         return Obstacle(
-            f"This code reaches its model through `{facts.other_library}`. Paste a loop that calls the Messages API itself."
+            f"This code reaches its model through `{facts.other_library}`. Paste a loop that calls the Messages API."
         )
     if facts.loops:
         return Obstacle(
@@ -168,7 +168,7 @@ def _is_stand_in_shaped(message: object) -> bool:
     """A stand-in where a block or message should be. One inside a value is only data."""
     parts = as_list(as_dict(message).get("content"))
     inner = [piece for part in parts for piece in as_list(as_dict(part).get("content"))]
-    return any(isinstance(part, str) and _STAND_IN_MARK in part for part in (message, *parts, *inner))
+    return any(isinstance(part, str) and part.startswith(_STAND_IN_MARK) for part in (message, *parts, *inner))
 
 
 def _missing_decision(run: Transcript) -> Obstacle | None:

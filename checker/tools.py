@@ -25,7 +25,7 @@ def function_for(tool: str, plan: Plan, facts: Facts) -> FunctionKey | None:
 def tool_that_ran(run: Transcript, turn: Turn, call: IssuedCall) -> Entered | None:
     """The function with the tool's name or, failing that, the first to give the output that was sent back."""
     given = [entered for entered in turn.after.calls if entered.carries == call.id]
-    if named := [entered for entered in given if is_named_for(entered.function, call.name)]:
+    if named := [entered for entered in given if is_named_for(entered.name, call.name)]:
         return max(named, key=lambda entered: (entered.function == call.name, not entered.dispatches))
     result = result_for(run.following(turn), call.id)
     sent = words(result_text(result.block).replace("\\n", " ")) if result else set()

@@ -59,8 +59,11 @@ class Branch(NamedTuple):
     line: Line
     column: int
     taken: bool
-    on_stop_reason: bool
-    is_flag: bool
+    subject: Literal["stop", "count", "flag", "other"]
+
+    @property
+    def on_stop_reason(self) -> bool:
+        return self.subject == "stop"
 
 
 class Entered(BaseModel):
@@ -81,6 +84,10 @@ class Entered(BaseModel):
     injected: bool = False
     ours: bool = False
     reports_errors: bool = False
+
+    @property
+    def name(self) -> str:
+        return (self.stands_in_for or self.function).rpartition(".")[2]
 
 
 class Error(BaseModel):

@@ -21,8 +21,8 @@ _steered: set[int] = set()
 _error_classes: dict[str, type[Exception]] = {}
 
 
-def test(value: object, site: tuple[int, int, int, bool, bool, bool | None]) -> bool:
-    line, last_line, column, on_stop_reason, is_flag, onward = site
+def test(value: object, site: tuple[int, int, int, str, bool | None]) -> bool:
+    line, last_line, column, subject, onward = site
     outcome = bool(value)
     if GUESSED:
         frame, guessed_at, stand_in = GUESSED.pop()
@@ -30,8 +30,13 @@ def test(value: object, site: tuple[int, int, int, bool, bool, bool | None]) -> 
             outcome = onward
             RUN.activity.guesses.append({"line": line, "name": stand_in._path, "on_reply": stand_in._reads_reply})
             del RUN.activity.guesses[20:]
-    RUN.activity.branches.append((line, column, outcome, on_stop_reason, is_flag))
+    RUN.activity.branches.append((line, column, outcome, subject))
     return outcome
+
+
+def compared(value: Any, site: tuple[int, int, str]) -> Any:
+    RUN.activity.branches.append((*site[:2], value is True, site[2]))
+    return value
 
 
 def guard(refuses: object, line: int) -> bool:
@@ -161,6 +166,14 @@ def left_out(name: str, arguments: dict[str, object]) -> Any:
 def rebuilt(value: Any, line: int) -> Any:
     if type(value) is list and value and type(value[-1]) is dict and "role" in value[-1]:
         RUN.activity.rebuilt_at = line
+    return value
+
+
+def kept(value: Any, line: int) -> Any:
+    """A message that no dict display built, such as a dumped reply."""
+    is_message = "role" in value if type(value) is dict else hasattr(type(value), "to_param")
+    if is_message and not RUN.lines_of(value):
+        RUN.built(value, [line, None, None])
     return value
 
 

@@ -3,6 +3,7 @@
 import inspect
 import linecache
 import os
+import resource
 import signal
 import sys
 import threading
@@ -26,6 +27,7 @@ from checker.sandbox.pipe import Pipe
 
 _CPU_SECONDS = 1.0
 """Between one reply and the next request. The sandbox's own limits stand behind this one, which can name the line."""
+_HOG_PAGES = 25_000
 
 
 def main(pipe: Pipe) -> None:
@@ -34,7 +36,7 @@ def main(pipe: Pipe) -> None:
         pipe.send(prepare(job["paste"]))
         return
     link.connect(pipe)
-    _watch_the_cpu()
+    _Watchdog().start()
     run(Program.unpack(job["program"]), job["entry"], job["rescuing"])
 
 
@@ -102,14 +104,17 @@ def _finish_other_work() -> None:
             thread.join()
 
 
-def _watch_the_cpu() -> None:
-    last_progress = [RUN.activity, time.process_time()]
+class _Watchdog:
+    def __init__(self) -> None:
+        self._activity, self._since = RUN.activity, time.process_time()
 
-    def check(*_: object) -> None:
-        if RUN.activity is not last_progress[0]:
-            last_progress[:] = RUN.activity, time.process_time()
-        elif time.process_time() - last_progress[1] > _CPU_SECONDS:  # type: ignore[operator]
-            link.finish("busy")
+    def start(self) -> None:
+        signal.signal(signal.SIGPROF, self._check)
+        signal.setitimer(signal.ITIMER_PROF, 0.1, 0.1)
 
-    signal.signal(signal.SIGPROF, check)
-    signal.setitimer(signal.ITIMER_PROF, 0.1, 0.1)
+    def _check(self, *_: object) -> None:
+        if RUN.activity is not self._activity:
+            self._activity, self._since = RUN.activity, time.process_time()
+        elif time.process_time() - self._since > _CPU_SECONDS:
+            # Filling memory is slow, so a hog may run out of time first.
+            link.finish("memory" if resource.getrusage(resource.RUSAGE_SELF).ru_minflt > _HOG_PAGES else "busy")

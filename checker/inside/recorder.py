@@ -33,7 +33,7 @@ def pasted_line() -> int | None:
 
 class Activity:
     def __init__(self) -> None:
-        self.branches: deque[tuple[int, int, bool, bool, bool]] = deque(maxlen=_MAX_EVENTS)
+        self.branches: deque[tuple[int, int, bool, str]] = deque(maxlen=_MAX_EVENTS)
         self.calls: list[Json] = []
         self.caught: list[Json] = []
         self.guesses: list[Json] = []
@@ -86,8 +86,8 @@ class Recorder:
         self._entries += 1
         self._loops[id(frame.f_code), line] = stop, self._entries
 
-    def built(self, value: Json, lines: Lines) -> None:
-        if "messages" in value:
+    def built(self, value: object, lines: Lines) -> None:
+        if isinstance(value, dict) and "messages" in value:
             self.last_payload = value
         if len(self._built) < 50_000:
             self._built[id(value)] = lines, value  # held, so that no other object takes its id

@@ -64,15 +64,15 @@ def _words(texts: list[str]) -> set[str]:
     return words(text) | set(re.findall(r"stop_reason\W+\w+", text))
 
 
-def deciding_line(stopped: Turn, went_on: Turn) -> int | None:
-    """The last test that came out differently, preferring one that does more than read a flag set earlier."""
+def deciding_line(stopped: Turn, went_on: Turn, subjects: tuple[str, ...] = ("stop", "count", "other")) -> int | None:
+    """The last test that came out differently, preferring these subjects to a flag that was set earlier."""
     other = {(branch.line, branch.column): branch.taken for branch in went_on.after.branches}
     own: dict[tuple[int, int], Branch] = {}
     for branch in stopped.after.branches:
         own.pop((branch.line, branch.column), None)
         own[branch.line, branch.column] = branch
     differing = [branch for site, branch in own.items() if other.get(site, branch.taken) != branch.taken]
-    telling = [branch for branch in differing if not branch.is_flag] or differing
+    telling = [branch for branch in differing if branch.subject in subjects] or differing
     return telling[-1].line if telling else None
 
 

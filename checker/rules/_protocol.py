@@ -153,7 +153,10 @@ class _Reading:
     def _layout(self) -> Diagnosis:
         holders = sorted({result.message for result in self.answers})
         if len(holders) > 1 and len(self.calls) > 1:
-            message = f"Claude asked for {self._names()} in one reply. {self.request} answers them in {counted(len(holders), 'user message')}."
+            message = (
+                f"Claude asked for {self._names()} in one reply. "
+                f"{self.request} answers them in {counted(len(holders), 'user message')}."
+            )
             yield self._fault("split-results", message, self._line(holders[1]))
             return
         last = self.answers[-1]
@@ -200,11 +203,7 @@ class _Reading:
             if self.asked and self.asked.stop != "tool_use"
             else "R"
         )
-        field = (
-            "content"
-            if "tool_result.content" in rejection.message or "content cannot" in rejection.message
-            else "built"
-        )
+        field = "tool_use_id" if "tool_use_id" in rejection.message else "content"
         line = self._line(rejection.message_index, rejection.block_index, field)
         return self._fault("invalid-request", f"{context}equest {self.turn.number} is malformed.", line)
 

@@ -22,7 +22,8 @@ def api_error_escapes(evidence: Evidence) -> Judgement:
         error, last = run.ending.error, run.turns[-1]
         was_handled = any(caught.from_api for caught in last.after.caught)
         if last.status >= 429 and run.ending.kind == "raised" and error and not (error.deliberate or was_handled):
-            message = f"The API kept answering {last.status}, and {code(error.headline.partition(':')[0])} escaped from the loop."
+            kind = error.headline.partition(":")[0]
+            message = f"The API kept answering {last.status}, and {code(kind)} escaped from the loop."
             return Fault(message, last.origin.line_of(None), run, last)
     return None
 

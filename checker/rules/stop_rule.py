@@ -183,8 +183,8 @@ def count_line(evidence: Evidence, run: Transcript) -> int | None:
     """The line of whatever count ended this run."""
     if run.traits & {"agent-sdk", "tool-runner"} and (setting := evidence.setting_line("max_iterations", "max_turns")):
         return setting
-    if len(run.turns) > 1 and evidence.home and evidence.home.loop:
-        return deciding_line(run.turns[-1], run.turns[-2]) or evidence.loop_line
-    if len(run.turns) > 1:
-        return deciding_line(run.turns[-1], run.turns[-2]) or stop_test_line(evidence, run.turns[0])
-    return evidence.loop_line
+    if len(run.turns) < 2:
+        return evidence.loop_line
+    has_loop = evidence.home is not None and evidence.home.loop is not None
+    otherwise = evidence.loop_line if has_loop else stop_test_line(evidence, run.turns[0])
+    return deciding_line(run.turns[-1], run.turns[-2], ("count",)) or otherwise

@@ -127,7 +127,7 @@ def wrong_tool_run(evidence: Evidence) -> Judgement:
             declared = [tool["name"] for tool in client_tools(turn.body)]
             for call in turn.calls:
                 tool = tool_that_ran(run, turn, call)
-                seen |= tool is not None and not tool.stands_in_for
+                seen |= tool is not None and (not tool.stands_in_for or is_named_for(tool.name, call.name))
                 if found := _other_tool(turn, call, [name for name in declared if name != call.name]):
                     message = f"Claude asked for {code(call.name)}, and the loop ran {code(found[0])} on its input."
                     return Fault(message, found[1], run, turn)
@@ -135,12 +135,12 @@ def wrong_tool_run(evidence: Evidence) -> Judgement:
 
 
 def _other_tool(turn: Turn, call: IssuedCall, others: list[str]) -> tuple[str, int | None] | None:
-    if len(turn.calls) > 1 or any(is_named_for(entered.function, call.name) for entered in turn.after.calls):
+    if len(turn.calls) > 1 or any(is_named_for(entered.name, call.name) for entered in turn.after.calls):
         return None
     given = [entered for entered in turn.after.calls if entered.carries == call.id and not entered.dispatches]
     for entered in given[:1]:  # a tool may use another one inside
-        if any(is_named_for(entered.function, name) for name in others):
-            return entered.function, entered.called_from
+        if any(is_named_for(entered.name, name) for name in others):
+            return entered.name, entered.called_from
     for error in turn.after.caught:
         refused = re.match(r"TypeError: (?:\S+\.)?(\w+)\(\) (got an unexpected|missing)", error.headline)
         if refused and refused[1] in others:

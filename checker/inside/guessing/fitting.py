@@ -62,10 +62,18 @@ def _is_made_up(tool: object) -> bool:
 def _tool(tool: Any) -> Any:
     if not isinstance(tool, dict) or not holds_stand_in(tool, depth=3):
         return tool
-    name = tool.get("name")
-    schema = tool.get("input_schema")
-    usual = _definition(str.__str__(name) if isinstance(name, str) else "tool", ["query"])
-    return usual if holds_stand_in(schema, depth=3) or not schema else usual | {"input_schema": schema}
+    schema = _definition("", ["query"])["input_schema"]
+    fitted = {
+        key: schema if key.lower().endswith(("schema", "parameters")) else value
+        for key, value in tool.items()
+        if holds_stand_in(value, depth=3)
+    }
+    kept = {
+        key: value
+        for key, value in (tool | fitted).items()
+        if key in ("name", "description") or not holds_stand_in(value)
+    }
+    return {"input_schema": schema} | kept if len(kept) < 3 and "type" not in kept else kept
 
 
 def _definition(name: str, parameters: list[str]) -> Json:

@@ -8,12 +8,23 @@ _EXITS = ("exit", "quit", "_exit", "abort")
 _STOP_WORDS = ("stop_reason", "end_turn", "max_tokens", "refusal", "pause_turn", "subtype")
 
 
-def tests_stop_reason(test: ast.AST) -> bool:
+def subject_of(test: ast.AST) -> str:
+    """`stop` (the stop reason), `count`, `flag` (a value worked out earlier) or `other`."""
     parts = list(ast.walk(test))
     constants = [part.value for part in parts if isinstance(part, ast.Constant)]
     names = [name_of(part) for part in parts]
-    is_stop_test = "tool_use" in constants and not any(name.endswith("type") for name in names)
-    return is_stop_test or any(word in constants or (word in names and word != "max_tokens") for word in _STOP_WORDS)
+    if "tool_use" in constants and not any(name.endswith("type") for name in names):
+        return "stop"
+    if any(word in constants or (word in names and word != "max_tokens") for word in _STOP_WORDS):
+        return "stop"
+    if isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+        return "count"
+    is_flag = isinstance(test, ast.Name | ast.Attribute | ast.Constant)
+    return (
+        "flag"
+        if is_flag or (isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Is | ast.IsNot))
+        else "other"
+    )
 
 
 def way_onward(outline: Outline, node: ast.If) -> bool | None:

@@ -4,13 +4,14 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from checker.inside.reading.branches import is_guard, tests_stop_reason, way_onward
+from checker.inside.reading.branches import is_guard, subject_of, way_onward
 from checker.inside.reading.outline import Function, Loop, Outline, name_of, span
 
 HOOKS = "__lab__"
 _HELD = "__lab_held__"
 _MESSAGE_KEYS = {"messages", "role", "type", "tool_use_id"}
 _FIELDS = ("content", "tool_use_id")
+_DUMPERS = ("model_dump", "to_dict", "to_param")
 _MESSAGE_MAKERS = ("dict", "MessageParam", "ToolResultBlockParam", "BetaMessageParam", "BetaToolResultBlockParam")
 
 
@@ -56,6 +57,12 @@ class Instrumenter(ast.NodeTransformer):
         node.test, node.body, node.orelse = self._test(node.test, None), self.visit(node.body), self.visit(node.orelse)
         return node
 
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        """One outside a test, as in `finished = reply.stop_reason != "tool_use"`."""
+        subject = subject_of(node)
+        self.generic_visit(node)
+        return _hook("compared", node, node, (node.lineno, node.col_offset, subject)) if subject == "stop" else node
+
     def visit_While(self, node: ast.While) -> list[ast.stmt]:
         node.test = self._test(node.test, self._outline.reaching.within(node))
         return self._loop(node, [])
@@ -68,7 +75,7 @@ class Instrumenter(ast.NodeTransformer):
         return self.visit_For(node)
 
     def visit_match_case(self, node: ast.match_case) -> ast.match_case:
-        site = (node.pattern.lineno, node.pattern.lineno, 0, tests_stop_reason(node.pattern), False, None)
+        site = (node.pattern.lineno, node.pattern.lineno, 0, subject_of(node.pattern), None)
         node.guard = node.guard and self._test(node.guard, None)
         node.body = [_statement("test", node.pattern, True, site), *self._block(node.body)]
         return node
@@ -80,9 +87,9 @@ class Instrumenter(ast.NodeTransformer):
             case ast.UnaryOp(op=ast.Not()):
                 test.operand = self._test(test.operand, None if onward is None else not onward)
             case _:
-                is_flag = isinstance(test, ast.Name | ast.Attribute | ast.Constant)
-                site = (test.lineno, test.end_lineno, test.col_offset, tests_stop_reason(test), is_flag, onward)
-                return _hook("test", test, self.visit(test), site)
+                site = (test.lineno, test.end_lineno, test.col_offset, subject_of(test), onward)
+                visited = self.generic_visit(test) if isinstance(test, ast.Compare) else self.visit(test)
+                return _hook("test", test, visited, site)
         return test
 
     def _loop(self, node: Loop, before: list[ast.stmt]) -> list[ast.stmt]:
@@ -134,7 +141,7 @@ class Instrumenter(ast.NodeTransformer):
     def visit_Return(self, node: ast.Return) -> ast.stmt:
         if node.value is None:
             return node
-        node.value = _hook("returns", node, self.visit(node.value))
+        node.value = _hook("returns", node, _watched_for_trimming(self.visit(node.value)))
         recovery = ast.Return(_hook("returns", node, _hook("excused", node, "result")), **_start_of(node))
         return _try([node], self._excuse(node), [recovery])
 
@@ -177,8 +184,7 @@ class Instrumenter(ast.NodeTransformer):
         node.value = self._filled(node.value)
         if isinstance(target := node.targets[0], ast.Subscript) and name_of(target) in _FIELDS:
             target.value = _hook("amends", node, target.value, _FIELDS.index(name_of(target)) + 1, node.lineno)
-        if _may_rebuild_a_list(node):
-            node.value = _hook("rebuilt", node, node.value, node.lineno)
+        node.value = _watched_for_trimming(node.value)
         return node if isinstance(node.value, ast.Constant) else self._excusable(node, node.targets)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:
@@ -194,6 +200,12 @@ class Instrumenter(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.stmt:
         node.value = self.visit(node.value)
         return node if isinstance(node.value, ast.Constant) else self._excusable(node, [])
+
+    def visit_Delete(self, node: ast.Delete) -> ast.stmt:
+        for target in node.targets:
+            if isinstance(target, ast.Subscript):
+                target.value = _hook("rebuilt", node, target.value, node.lineno)
+        return node
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> ast.stmt | list[ast.stmt]:
         """Split up, so that one missing name does not take the others with it."""
@@ -259,7 +271,12 @@ class Instrumenter(ast.NodeTransformer):
         if self._outline.sending.within(node.func):
             node.args = [argument for argument in node.args if not _is_ellipsis(argument)]
             for keyword in node.keywords:
-                keyword.value = self._filled(keyword.value) if _is_ellipsis(keyword.value) else keyword.value
+                value = keyword.value
+                keyword.value = self._filled(value) if _is_ellipsis(value) else _watched_for_trimming(value)
+        if name_of(node.func) == "append" and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
+            node.args = [_hook("kept", node, node.args[0], node.lineno)]
+        elif name_of(node.func) in _DUMPERS:
+            return _hook("kept", node, node, node.lineno)
         return self._tracked(node, fields) if name_of(node.func) in _MESSAGE_MAKERS else node
 
     def visit_List(self, node: ast.List) -> ast.List:
@@ -291,11 +308,11 @@ def _is_ellipsis(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and node.value is ...
 
 
-def _may_rebuild_a_list(assignment: ast.Assign) -> bool:
-    match assignment.value:
+def _watched_for_trimming(value: ast.expr) -> ast.expr:
+    match value:
         case ast.List() | ast.ListComp() | ast.BinOp(op=ast.Add()) | ast.Subscript(slice=ast.Slice()):
-            return True
-    return False
+            return _hook("rebuilt", value, value, value.lineno)
+    return value
 
 
 def _is_stub(body: list[ast.stmt]) -> bool:

@@ -20,12 +20,13 @@ _MARGINS = (re.compile(r"\s*\d+(?:[:|.]|\s\||\t)? ?"), re.compile(r"> ?"))
 _CELL_PROMPT = re.compile(r"^In ?\[[ \d*]*\]: ?")
 _SHELL = re.compile(
     r"(\s*)(?:(\w+ ?= ?)?[%!]+[a-zA-Z]|\$ "
-    r"|pip3? install|uv (?:add|run|pip)|export \w+=|python3? \S+\.py)"
+    r"|pip3? install|uv (?:add|run|pip)"
+    r"|export \w+=|python3? \S+\.py)"
 )
 _MARKUP = re.compile(r"[-*+•>] |\*\*|\d+[.)] |-{3,}|={3,}|\||`|Out ?\[|https?://|[A-Z][\w.]*[:,.!?]+$|\w+\.py:$")
 _WORD = re.compile(r"[^\W\d_][\w'’-]*[,.:;!?]*|`.*|\d+[,.:]?|\([^\W\d]\w*")
 _LANGUAGES = {
-    "JavaScript or TypeScript": r"^\s*(?:(?:export )?(?:const|let) [\w{\[].*=|import .* from ['\"]|(?:async )?function\b)",
+    "JavaScript or TypeScript": r"^\s*((export )?(const|let) [\w{\[].*=|import .* from ['\"]|(async )?function\b)",
     "Go": r"^(?:package \w+$|func .*\{$)",
     "Java, Kotlin or C#": r"^\s*(?:public |private |using [\w.]+;|import [\w.]+;|fun \w+\(|var \w+ = .*;)",
     "Rust": r"^\s*(?:use \w+::|(?:pub )?(?:async )?fn \w+)",
