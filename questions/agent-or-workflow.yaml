@@ -206,22 +206,27 @@
   difficulty: medium
   scenario: developer-productivity
   stem: |
-    A coding agent built on the Agent SDK must record every completed file edit, with its outcome, in an audit
-    log. It has a `log_change` tool and is told to call it after each edit, but in long sessions some edits go
-    unrecorded. What should the team do?
+    A coding agent built on the Agent SDK must record every successful file edit, with the tool's response, in an
+    audit log. It has a `log_change` tool and is told to call it after each edit, but in long sessions some edits
+    go unrecorded. What should the team do?
   options:
     - text: Write the entry from a `PostToolUse` hook on the editing tools.
       correct: true
-      why: The hook fires after each such call, with its result, and does not depend on Claude remembering.
+      why: >-
+        The hook fires after each such call that succeeds, with its response, and does not depend on Claude
+        remembering.
     - text: Repeat the instruction from a `UserPromptSubmit` hook on every prompt.
       why: The hook fires reliably, but all it delivers is a reminder. Calling the tool is still up to Claude.
     - text: Put the instruction in `CLAUDE.md`, from where it is added to every request.
       why: That keeps the instruction in view in long sessions, but obeying it remains Claude's choice.
     - text: Write the entry from a `PreToolUse` hook on every call to the editing tools.
-      why: It fires reliably, but before the edit, when there is no outcome to record.
+      why: It fires reliably, but before the edit, when there is no response to record and the edit may yet fail.
   explanation: >-
     If something must happen every time, do not offer it as a tool for Claude to choose. Attach it to the event in
     code.
+  in_production: >-
+    A call that fails fires `PostToolUseFailure` instead. A file that is changed through `Bash` passes through no
+    editing tool, so a complete trail has to cover that tool too.
   sources:
     - https://code.claude.com/docs/en/agent-sdk/hooks
     - https://code.claude.com/docs/en/agent-sdk/agent-loop
@@ -326,17 +331,17 @@
            end_turn
     ```
 
-    The application has no rule about empty searches. What led to `search_news` in run B?
+    Which of these did the application have to do, for Claude to change course in run B?
   options:
-    - text: The SDK took the empty result for a failure and retried with another tool.
-      why: The SDK retries failed HTTP requests. It never chooses tools.
-    - text: Claude saw that the papers search had no hits, and chose another source.
+    - text: Mark the empty search with `is_error`, so that it counts as a failure
+      why: A search with no hits is an ordinary result. Claude can read it and try elsewhere without any flag.
+    - text: Put the outcome of the first search into the request that followed
       correct: true
-      why: Each result is added to the conversation, and Claude chooses the next call in the light of it.
-    - text: Claude planned the call in its first reply, and the API held it in reserve.
-      why: The API keeps no queue of calls. Each reply is generated afresh from the conversation so far.
-    - text: The API moved on to the next entry in `tools` when the first gave no hits.
-      why: The order of `tools` is not a fallback chain, and the API does not judge your results.
+      why: Claude chooses each call from the conversation so far, so it can react only to a result that it is sent.
+    - text: Name `search_news` as the fallback for empty searches in the prompt
+      why: Such a hint can help, but it is not needed. Claude can work out the next step from the tools' descriptions.
+    - text: Point `tool_choice` at `search_news` once the hits came back empty
+      why: That would be your code choosing the step. With the default `tool_choice`, Claude makes the choice.
   explanation: >-
     This is model-driven decision-making: the same code and the same tools give different paths, because the
     results differed.

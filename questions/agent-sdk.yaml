@@ -63,7 +63,7 @@
         `message.stop_reason`, which is `pause_turn` when the limit paused the run
       why: >-
         `pause_turn` comes from the API's own loop for server tools. It has nothing to do with `max_turns`.
-  explanation: A `ResultMessage` arrives however the run ended. Check `subtype` before you read `result`.
+  explanation: A `ResultMessage` also arrives when the run hit a limit. Check `subtype` before you read `result`.
   sources:
     - https://code.claude.com/docs/en/agent-sdk/agent-loop
 
@@ -80,7 +80,9 @@
   options:
     - text: Set `max_budget_usd`, and handle the subtype `error_max_budget_usd`.
       correct: true
-      why: This limit is measured in money, so it holds however the cost is spread over the turns.
+      why: >-
+        This limit is measured in money, so uneven turns do not mislead it. The turn that crosses it is still paid
+        for.
     - text: Set `max_budget_usd`, and read the shortened answer from `result`.
       why: The option is right, but a run that hits it ends with an error subtype and has no `result`.
     - text: Set `max_turns` from the average cost, and handle `error_max_turns`.
@@ -122,8 +124,8 @@
     - text: One
       why: There was one prompt, but a turn here is a round trip inside the loop, not an exchange with the user.
   explanation: >-
-    A turn is one reply with calls, their execution and the return of the results. The loop ends when Claude
-    replies with no call.
+    A turn is one reply with calls, their execution and the return of the results. A closing reply that calls
+    nothing is not counted.
   sources:
     - https://code.claude.com/docs/en/agent-sdk/agent-loop
 
@@ -143,7 +145,7 @@
       why: As the window fills, the SDK compacts the history and carries on.
     - text: Claude producing a reply that has no tool call in it
       correct: true
-      why: That is the loop's normal exit. With no limits set, it is the only one.
+      why: That is the loop's normal exit, and here no limit is set that could come first.
     - text: The SDK reaching its default limit of ten tool turns
       why: >-
         There is no default turn limit. Ten is the default for the API's server-side tool loop, which is
@@ -245,10 +247,8 @@
         `bool(message.permission_denials)`
       why: That lists tool calls which your permission settings blocked. It is not about the model declining.
   explanation: >-
-    `subtype` tells you how the loop ended, and `stop_reason` why the model's last reply did. Refusal and
+    `subtype` is about the SDK's run as a whole, and `stop_reason` about the model's last reply. Refusal and
     truncation show in the second.
-  in_production: >-
-    Look at `is_error` too. An API error on the last turn can produce the subtype `success` with `is_error` set.
   sources:
     - https://code.claude.com/docs/en/agent-sdk/agent-loop
 
@@ -264,11 +264,11 @@
   options:
     - text: The application has to append a `tool_result`.
       why: The SDK keeps the history, and writes that result itself.
-    - text: The SDK goes on to send Claude a further request.
+    - text: The command is not run, even with `Bash` in `allowed_tools`.
       correct: true
-      why: Built-in tools run only once hooks and permissions allow it, but a blocked call does not end the loop.
-    - text: The denial is overridden if `Bash` is in `allowed_tools`.
       why: Hooks are consulted first, and a denial stands whatever the allow rules say.
+    - text: The run waits for a person to approve or reject the command.
+      why: That is what a hook asks for with the decision `ask`. A denial settles the matter.
     - text: The result's subtype is `error_during_execution`.
       why: A denial is an ordinary event in the loop, which carries on.
     - text: Claude gets the rejection as that call's result.
@@ -289,8 +289,8 @@
   scenario: research-system
   stem: |
     A literature review on the Agent SDK ends with `error_max_turns`. The transcript shows sound progress, with
-    two papers left to read. The team wants it finished without paying for the same reading again. What should the
-    application do?
+    two papers left to read. The team wants it finished without Claude fetching and working through the same
+    papers again. What should the application do?
   options:
     - text: Start a query that resumes this `session_id`, with a higher limit.
       correct: true
@@ -374,5 +374,31 @@
   explanation: >-
     The SDK supplies the mechanics of the loop. Limits, permissions and what to do about each kind of ending
     remain your decisions.
+  sources:
+    - https://code.claude.com/docs/en/agent-sdk/agent-loop
+
+- id: green-dashboard
+  task: "1.1"
+  skill: agent-sdk
+  scope: beyond
+  difficulty: hard
+  scenario: research-system
+  stem: |
+    A nightly job on the Agent SDK publishes a digest whenever the `ResultMessage` has the subtype `success`. One
+    morning the digest consists of an API error message: the last request of the run had failed. Which further
+    test would have held it back?
+  options:
+    - text: That `result` is present on the message
+      why: It was present. The error's text is what was published.
+    - text: That `num_turns` is below `max_turns`
+      why: No limit was reached. That would have given the subtype `error_max_turns`.
+    - text: That `is_error` is false on the message
+      correct: true
+      why: An API error on the last turn can leave the subtype as `success`. This flag is what reports it.
+    - text: That `permission_denials` is empty
+      why: That lists tool calls which were blocked. A failed request to the API is not one of them.
+  explanation: >-
+    `success` is the one subtype that comes with a `result`, and it normally means that Claude finished. Before you
+    rely on that text, check `is_error` and `stop_reason` as well.
   sources:
     - https://code.claude.com/docs/en/agent-sdk/agent-loop

@@ -297,7 +297,7 @@
     A team wants a hard bound on how long a research subagent can keep asking for tools. Each call returns quickly
     and each reply is short. Which two measures provide such a bound?
   options:
-    - text: A deadline, fixed when the subagent is first given its task
+    - text: A deadline, set at the start of the task and checked each round
       correct: true
       why: Time works as a backstop as well as a count does, and so would a token budget.
     - text: A time limit, fixed by setting `timeout` on the API client
@@ -434,8 +434,8 @@
       correct: true
       why: The sixth pass runs its call and appends the result. The answer would need a seventh request.
   explanation: >-
-    A limit of *n* requests allows *n* − 1 tool rounds and an answer. A cap that is set to exactly what a task
-    needs will fail it, so leave plenty of room.
+    A limit of *n* requests allows *n* − 1 tool rounds and an answer. A limit that equals the number of tool
+    rounds is one short, so leave plenty of room.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/build-a-tool-using-agent

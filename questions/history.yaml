@@ -167,10 +167,10 @@
 
     Which change makes the request valid?
   options:
-    - text: Send the result as an assistant message, and keep the reminder as the user's.
-      why: A `tool_result` belongs in a user message. The call would remain unanswered.
-    - text: Give the reminder block the same `tool_use_id` as the result that follows it.
-      why: A text block has no such field, and it would still be ahead of the result.
+    - text: Append a placeholder `tool_result` for `toolu_31`, as the error says that one is missing.
+      why: The result is there already. The text would still come first, and the call would now have two results.
+    - text: Leave the reminder where it is, and send the result after it with the role `tool`.
+      why: The Messages API has no `tool` role, and the reminder would still stand between the call and its result.
     - text: Take the reminder out of the user message, and add it to the request's system prompt.
       correct: true
       why: The result then opens the user message, as it must, and a standing instruction sits where it belongs.
@@ -345,6 +345,9 @@
   explanation: >-
     A call and its result stand or fall together. To save space, drop both, summarise both, or keep the result
     block and shorten its content.
+  in_production: >-
+    On the newest models, changing what comes before a `thinking` block that you send back can itself draw a 400.
+    Check the documentation for your model before you trim by hand.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
     - https://platform.claude.com/docs/en/build-with-claude/context-windows
@@ -358,11 +361,13 @@
   stem: |
     While a support agent's `lookup_order` call is still running, the customer adds, "It was a gift, by the way."
     The history ends with the assistant turn that holds the call. The look-up then finishes. What should be
-    appended, so that Claude gets both in the next request?
+    appended, so that Claude gets both in the next request and knows who said what?
   options:
     - text: >-
-        Two messages: the remark as the user, and then the `tool_result` as the assistant
-      why: A client tool's result cannot go in an assistant message, so the call would be unanswered.
+        One user message: the `tool_result`, with the remark added to its content
+      why: >-
+        The request is valid, but the remark now reads as output from the order system, and not as the customer's
+        words.
     - text: >-
         One user message: the `tool_result`, and after it the remark as text
       correct: true
@@ -395,15 +400,15 @@
     file paths in every block to relative ones, so that the saved logs are tidy. Some tool rounds now fail with a
     400 that points at a `thinking` block in the latest assistant message. What is the fix?
   options:
-    - text: Append the rewritten block after the `tool_use` block, where it is not checked.
-      why: Reordering is a modification too, and the edited text would still be refused.
+    - text: Rewrite the paths in the earlier turns too, so that the history is consistent.
+      why: The block is checked against what the API issued, not against the other turns. It would still be altered.
     - text: Rewrite the paths as now, and remove the `signature` that no longer matches.
       why: The signature is a required part of the block, and the text would still have been altered.
     - text: Append the reply with its paths as they came, and rewrite a copy for the logs.
       correct: true
       why: Thinking blocks must go back exactly as received. What you log is your own affair.
-    - text: Rewrite the paths as now, and change the block's type to `redacted_thinking`.
-      why: Redacted blocks are opaque data that the API issues. You cannot make one yourself.
+    - text: Rewrite the paths as now, and retry the request when it gets this error.
+      why: Just some rounds fail because just some thinking mentions a path. The same altered block fails every time.
   explanation: >-
     During a tool round, the assistant turn is not yours to edit. Send all of it back unchanged, thinking
     included.

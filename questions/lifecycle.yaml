@@ -166,8 +166,8 @@
         `end_turn` is the normal exit whenever it arrives. A run with no tool rounds is a complete run.
     - text: Ask again with `tool_choice` set to `any`, to ground the reply.
       why: That forces a call that the question does not need. The facts were already in Claude's context.
-    - text: Send an empty `tool_result` to close the round, then finish.
-      why: A result must answer a `tool_use` block, and this reply has none.
+    - text: Report the run as failed, since it ended before any tool had run.
+      why: Nothing requires a tool round. The facts were in the system prompt, and Claude finished normally.
   explanation: >-
     Offering tools does not oblige Claude to use them. The loop runs for as many tool rounds as Claude asks for,
     and zero is a valid number.
@@ -245,7 +245,7 @@
   difficulty: easy
   scenario: customer-support
   stem: |
-    A support agent's run is logged below. The ticket system stores one text as the agent's answer.
+    A support agent's run is logged below. The ticket system has one field, for the agent's conclusion.
 
     ```text
     reply 1  tool_use (list_charges)
@@ -262,8 +262,8 @@
   options:
     - text: Take the text of the last reply that has `tool_use`.
       why: That text was written before its own call had run, so it cannot reflect the last result.
-    - text: Take the content of the last result before `end_turn`.
-      why: A tool result is raw data for Claude to read. It is not an answer addressed to the customer.
+    - text: Join the text of all the replies, up to the one with `end_turn`.
+      why: The field would then say both that the customer paid twice and that they paid once.
     - text: Take the text of the last reply, the one with `end_turn`.
       correct: true
       why: That reply was written with every result in view, and it is the one with which Claude finished.
@@ -317,8 +317,8 @@
     - text: The SDK routes the call to `search_docs`, going by the name in `TOOLS`.
       why: >-
         `messages.create` runs nothing. `TOOLS` holds descriptions, with no link to your functions.
-    - text: The loop raises its `RuntimeError`, since the stop reason names another tool.
-      why: The stop reason is plain `tool_use` whichever tool is wanted. The name is in the block.
+    - text: Claude receives an error, since the loop has no handler with that name.
+      why: Nothing looks the name up. `search_code` accepts the same `query`, so it runs without complaint.
     - text: The API returns a 400, since the result came from a different tool.
       why: The API checks that ids pair up. It cannot know which function produced the content.
   explanation: Claude's choice takes effect only if your code honours it. Dispatch on `block.name`.
@@ -370,9 +370,9 @@
   difficulty: hard
   scenario: customer-support
   stem: |
-    A support agent on the Messages API asks for `issue_credit` with an amount that needs a supervisor's sign-off.
-    Sign-off takes about half an hour, and Claude should tell the customer the outcome once it is known. How
-    should the application handle the wait?
+    A support agent makes ordinary Messages API requests, with no beta features. Claude asks for `issue_credit`
+    with an amount that needs a supervisor's sign-off. Sign-off takes about half an hour, and Claude should tell
+    the customer the outcome once it is known. How should the application handle the wait?
   options:
     - text: Store the reply's `id`, and send just that and the `tool_result` when the decision comes.
       why: An ordinary request has no stored conversation to refer to. It must carry the history itself.

@@ -111,9 +111,8 @@
   options:
     - text: One tool runs, and Claude, seeing one result, asks again for the other tool.
       why: Claude gets no next reply. A request with an unanswered call fails validation.
-    - text: Neither tool runs, as `next` raises an error on a second match.
-      why: >-
-        `next` takes the first match and ignores the rest, which is why the bug hides in simple tests.
+    - text: One tool runs, and Claude writes its answer from that result alone.
+      why: Claude never sees that result. The API checks that every call is answered before the model runs.
     - text: One tool runs now, and the loop runs the other on its next pass.
       why: The next pass begins with a new request. Nothing remembers the second call.
     - text: One tool runs, and the API rejects the request that reports its result.
@@ -192,10 +191,12 @@
     - text: An `is_error` result for `apply_patch`, with the reason that it failed
       correct: true
       why: Claude needs the cause in order to write a patch that applies.
-    - text: A copy of the `tool_use` block for `git_commit`, to keep it pending
-      why: Calls cannot be carried over. Claude will issue a new one when it is ready.
-    - text: An ordinary result for `apply_patch`, with the output of the attempt
-      why: Without the flag, a failed patch is presented as a call that worked.
+    - text: A closing text block, in place of any result for `git_commit`
+      why: >-
+        Text does not answer a call, wherever it stands. The commit would have no result, and the request gets a
+        400.
+    - text: An ordinary result for `apply_patch`, saying that no files were changed
+      why: That hides the failure and its cause. It reads as a patch that had nothing to do.
     - text: An ordinary result for `git_commit`, with its content left empty
       why: That satisfies the pairing rule but reads as a commit that succeeded silently.
   explanation: You may stop a batch at the first failure. You may not leave the remaining calls unanswered.
@@ -213,8 +214,8 @@
     and the application runs them one after another, so a round takes twelve. What is the best way to shorten the
     round?
   options:
-    - text: Start all four together, and send one request with whichever result is first.
-      why: Every call needs a result, and Claude asked for four different searches because it wants all four.
+    - text: Start all four together, add a user message as each ends, and then send one request.
+      why: The round is as quick, but its results are split over four messages, which discourages parallel calls.
     - text: Start all four together, and send a request with each result as it comes in.
       why: The first of those requests would leave three calls unanswered, and be rejected.
     - text: Turn on parallel tool use in `tool_choice`, so that the API runs the four together.
@@ -315,35 +316,6 @@
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/parallel-tool-use
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
 
-- id: identical-queries
-  task: "1.1"
-  skill: parallel-calls
-  scope: guide
-  difficulty: medium
-  scenario: research-system
-  stem: |
-    A research coordinator's reply holds two `search_archive` calls that have the same input and different ids.
-    Searches are billed, so the application runs the query once. How should it answer?
-  options:
-    - text: With two results, one for each id, that both carry the output
-      correct: true
-      why: Pairing is by call, not by execution. You may reuse an output, provided that each id is answered.
-    - text: With two results, both under the earlier id, that carry the output
-      why: The count is right, but one call is answered twice and the other not at all.
-    - text: With one result, under the earlier id, that carries the output
-      why: The other id would have no result. The API does not merge calls that look alike.
-    - text: With one result that lists both of the ids and carries the output
-      why: >-
-        `tool_use_id` is a single string. One block cannot answer two calls.
-  explanation: >-
-    What you execute is your business. What you send back is fixed: a result for each `tool_use` id.
-  in_production: >-
-    Async tools are an exception to "one result, straight away": a call can first be answered with a `running`
-    result, and its outcome sent later.
-  sources:
-    - https://platform.claude.com/docs/en/agents-and-tools/tool-use/parallel-tool-use
-    - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
-
 - id: responsive-support
   task: "1.1"
   skill: parallel-calls
@@ -385,6 +357,9 @@
   explanation: >-
     Collect all of a reply's results, and then send one request. The API call belongs after the loop over the
     calls.
+  in_production: >-
+    With async tools, a slow call can be answered at first with a `running` result, and its outcome sent later.
+    Even then, the next request holds a result for every call.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/parallel-tool-use
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls

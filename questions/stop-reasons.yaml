@@ -18,8 +18,8 @@
     - text: Append the reply to the history, and send it back as it is for Claude to resume.
       why: That is the handling for `pause_turn`. Here it would leave a call without a result.
   explanation: >-
-    A `tool_use` block is safe to run when the stop reason is `tool_use`. Under `max_tokens` it may be incomplete,
-    so retry with a higher limit.
+    A `tool_use` block is complete when the stop reason is `tool_use`. Under `max_tokens` it may be cut off, so
+    retry with a higher limit.
   sources:
     - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
 
@@ -470,9 +470,8 @@
   difficulty: hard
   scenario: research-system
   stem: |
-    A research agent streams its replies through a proxy. One stream closes early without an exception. The
-    message assembled from it has two paragraphs of text, and its `stop_reason` is `None`. How should the loop
-    treat it?
+    A research agent streams its replies through a proxy. One stream ends with no exception. The message assembled
+    from it has two well-formed paragraphs of text, and its `stop_reason` is `None`. How should the loop treat it?
   options:
     - text: As finished, since streamed replies do not come with a stop reason
       why: They do. It arrives near the end of the stream.

@@ -175,23 +175,23 @@
         `content` includes a `text` block, so finish
       why: Claude often explains what it is about to do in the same reply as a call.
     - text: >-
-        `stop_reason` is present and not null, so finish
-      why: Every complete reply has a stop reason, including those that ask for a tool.
+        `stop_reason` is `tool_use` for a fifth time, so finish
+      why: A count says nothing about the task. A cap is a backstop, and reaching it is a failure, not a finish.
     - text: >-
         `stop_reason` is equal to `end_turn`, so finish
       correct: true
       why: This is the API's own statement that Claude completed its turn.
     - text: >-
-        `stop_reason` is `stop_sequence`, so carry on
-      why: That value says that one of your own stop sequences fired. It is not a request for another round.
+        `stop_reason` is `tool_use` but the text says "done", so finish
+      why: Claude can call one step done while it asks for the next. It is still waiting for a result.
     - text: >-
         `content` does not open with a call, so finish
       why: A sentence of text often comes ahead of the calls, so this ends runs that are still going.
   explanation: >-
     For this task statement the rule has two halves: continue on `tool_use`, and stop on `end_turn`.
   in_production: >-
-    There are other stop reasons, such as `max_tokens`, `pause_turn` and `refusal`. A real loop needs a branch for
-    them, and none of them means success.
+    There are other stop reasons, and a real loop needs a branch for them. `max_tokens`, `pause_turn` and
+    `refusal` all end a reply with the task unfinished.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
     - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
@@ -631,8 +631,8 @@
         `end_turn`; the answer was sent
       why: Claude needed no tool. That is a complete run.
   explanation: >-
-    Logging the stop reason is the quickest check of a loop. A healthy run is any number of `tool_use` replies and
-    then a single `end_turn`.
+    Logging the stop reason is the quickest check of a loop. With your own tools, a healthy run is any number of
+    `tool_use` replies and then a single `end_turn`.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/how-tool-use-works
     - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons

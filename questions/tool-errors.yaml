@@ -92,16 +92,16 @@
   difficulty: medium
   scenario: research-system
   stem: |
-    When the journal database times out, a research agent's search wrapper returns an empty list so that the run
-    can go on. A finished report now claims that no studies exist on a well-studied subject. What should the
-    wrapper produce on a timeout?
+    When the journal database times out, a research agent's search wrapper returns an empty list. A finished
+    report now claims that no studies exist on a well-studied subject. The agent has other sources that it could
+    have tried. What should the wrapper produce on a timeout?
   options:
     - text: An empty list, with a warning written to the operations log
       why: Operators would know, but Claude does not read the log. It would draw the same false conclusion.
-    - text: The hits from the most recent search that did not time out
-      why: Those answer another query, and Claude would take them as answers to this one.
-    - text: No result for that call, so that Claude knows to search again
-      why: An unanswered call makes the request invalid. Silence is not a signal that the protocol allows.
+    - text: An exception that ends the run before a report can be written
+      why: That prevents the false claim, but throws away the whole run over one source when others would serve.
+    - text: A result marked `is_error`, saying that no studies could be found
+      why: The flag is right, but the message repeats the false claim and hides a cause that might pass.
     - text: A result marked `is_error`, saying that the database timed out
       correct: true
       why: Claude can then tell "could not look" from "looked and found nothing", and retry or report the gap.
@@ -282,8 +282,8 @@
     An error result changes nothing about the loop. Claude may retry, ask or explain, and `stop_reason` tells you
     which, as usual.
   in_production: >-
-    A corrected call is likely, not guaranteed. To rule out missing arguments in the first place, set `strict:
-    true` on the tool.
+    A corrected call is likely, not guaranteed. `strict: true` on the tool keeps required arguments from being
+    left out, but does not make their values right.
   sources:
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls
     - https://platform.claude.com/docs/en/agents-and-tools/tool-use/build-a-tool-using-agent
@@ -408,8 +408,8 @@
     - text: One result under the call's id, with the output of the third attempt
       correct: true
       why: Claude made one call and gets one result. Retries that you absorbed are a detail of how it was executed.
-    - text: Three results under fresh ids, two of them with `is_error`
-      why: Ids come from Claude's `tool_use` blocks. Invented ones match nothing.
+    - text: One result with the output, after a text block that notes both failures
+      why: Text ahead of a result gets the request rejected, and Claude has no need of the note.
     - text: One result with `is_error`, listing the outcome of each attempt
       why: The call succeeded in the end. The flag would make Claude distrust good data.
     - text: Three results under the call's id, two of them with `is_error`
