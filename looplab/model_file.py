@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,7 +42,7 @@ def read_model(path: str, model: type[M], code_fields: Collection[str] = ()) -> 
     problems = Problems(path)
     try:
         reader = _Reader(clean_lines(_text_of(Path(path)), problems), problems, model, code_fields)
-        value = reader.read(default_id=Path(path.removesuffix(".txt")).stem)
+        value = reader.read(default_id=re.sub(r"[^\w.-]+", "-", Path(path.removesuffix(".txt")).stem)[:80].strip("-"))
     except Refused as refused:
         return ModelFile(path, problems=[*sorted(problems.found), Problem(path, refused.line, str(refused))])
     return ModelFile(path, None if problems.errors else value, sorted(set(problems.found)), reader.places)

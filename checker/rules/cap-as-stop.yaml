@@ -1,7 +1,7 @@
 severity: error
 order: 30
 skill: caps
-title: A count ends the loop, not Claude's `end_turn`
+title: Something other than `end_turn` decides when the loop ends
 label: Runs until Claude finishes an ordinary task
 checks: |
   The checker gives your loop an ordinary task: three rounds of tool calls, then an answer. The rule fails if the loop
@@ -10,8 +10,8 @@ checks: |
 
   A generous cap that ordinary tasks never reach is right, and leaving it out is the warning `no-cap`.
 why: >-
-  The number of steps depends on what the tools return. A count cuts longer tasks off halfway and says nothing about
-  whether the work is finished.
+  The number of steps depends on what the tools return. A fixed number of rounds cuts longer tasks off halfway and
+  says nothing about whether the work is finished.
 fix: >-
   Loop until `stop_reason` is `end_turn`. Keep the cap as a safety net, well above what real tasks need, and report it
   when it is reached.

@@ -7,7 +7,7 @@ task: |
   You are building a support agent, one step at a time. So far it sends one request and returns whatever text comes
   back, which is usually "I'll look that order up."
 
-  Make `run_agent` a loop:
+  Finish the loop in `run_agent`:
 
   - While Claude asks for tools, run `get_order` for each call and send the results back.
   - When Claude has finished, return its text.
@@ -15,8 +15,8 @@ task: |
   Leave errors and limits for the later steps. You need no API key: the checker plays Claude.
 hints:
   - >-
-    `response.stop_reason` is `"tool_use"` for as long as Claude is waiting for a result. Put the request inside
-    `while True` and return when it is anything else.
+    `response.stop_reason` is `"tool_use"` for as long as Claude is waiting for a result. Return only when it is
+    something else.
   - >-
     Each round adds two messages: `{"role": "assistant", "content": response.content}`, then one user message whose
     content is a list of results.
@@ -65,11 +65,12 @@ starter: |
 
   def run_agent(question):
       messages = [{"role": "user", "content": question}]
-      response = client.messages.create(
-          model="claude-sonnet-5", max_tokens=1024, tools=TOOLS, messages=messages
-      )
-      # Claude may have asked for a tool. Run it, send the result back, and go on.
-      return "".join(block.text for block in response.content if block.type == "text")
+      while True:
+          response = client.messages.create(
+              model="claude-sonnet-5", max_tokens=1024, tools=TOOLS, messages=messages
+          )
+          # If Claude asked for tools: run them, add to `messages`, and go round again.
+          return "".join(block.text for block in response.content if block.type == "text")
 
 
   print(run_agent("Can I still return order A-1042?"))

@@ -44,6 +44,14 @@ def unjudged(exercise: Exercise) -> list[Requirement]:
     return assess(exercise, Report(verdict="not-graded")).requirements
 
 
+def without_rules(report: Report, rules: set[str]) -> Report:
+    """The report with nothing said of these rules, unless they are errors."""
+    findings = [finding for finding in report.findings if finding.rule not in rules or finding.severity == "error"]
+    hidden = {finding.rule for finding in report.findings} - {finding.rule for finding in findings}
+    checks = [check for check in report.checks if check.rule not in hidden]
+    return report.model_copy(update={"findings": findings, "checks": checks})
+
+
 def _rule(rule: str, report: Report) -> Requirement:
     label = catalog()[rule].label
     # A rule can be reported as a note, which its check forgives. An exercise that asks for the rule does not.

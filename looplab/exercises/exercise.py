@@ -15,7 +15,7 @@ MAX_SCENARIOS = 10
 
 CHECKS = {
     "declares-tools": "Declares every tool that the exercise names",
-    "tool-ran": "Runs the tool that Claude chose, with Claude's input",
+    "tool-ran": "Runs each call, with the input that Claude gave",
     "real-output": "Sends back what the tool really returned",
     "error-reported": "Reports a call that cannot succeed as an error",
     "runs-in-order": "Runs the required steps, in order",

@@ -28,6 +28,16 @@ class Library:
     def starter(self, exercise: Exercise) -> str:
         return exercise.starter or self.exercises[exercise.follows or ""].solution
 
+    def left_for_later(self, exercise: Exercise) -> set[str]:
+        """The rules that the steps after this one take up."""
+        steps = [step for step in self.exercises.values() if step.follows == exercise.id]
+        later = {rule for step in steps for rule in (*step.rules, *self.left_for_later(step))}
+        return later - self._required_so_far(exercise)
+
+    def _required_so_far(self, exercise: Exercise) -> set[str]:
+        earlier = self._required_so_far(self.exercises[exercise.follows]) if exercise.follows else set()
+        return earlier | set(exercise.rules)
+
 
 def site_folders(data: Path) -> list[Path]:
     return [content_folder("exercises"), data / "exercises"]

@@ -8,9 +8,9 @@ from looplab import grading
 from looplab.check.forms import grade_request, pasted_submission
 from looplab.db import db, utcnow
 from looplab.exercises import records
-from looplab.exercises.assessment import assess, unjudged
+from looplab.exercises.assessment import assess, unjudged, without_rules
 from looplab.exercises.exercise import Exercise
-from looplab.exercises.library import exercises
+from looplab.exercises.library import current_library, exercises
 from looplab.exercises.models import SOLUTION
 from looplab.exercises.overview import Overview, download
 from looplab.exercises.work import Work
@@ -33,18 +33,26 @@ def _work(exercise_id: str) -> Work:
     return Work(exercises()[exercise_id], current_learner())
 
 
-def _page(exercise: Exercise, code: str | None, **more: object) -> str:
+def _page(exercise: Exercise, code: str | None, report: Report | None = None, **more: object) -> str:
     work = _work(exercise.id)
-    context = {"requirements": unjudged(exercise), "report": None, "passed": False} | more
-    overview = Overview.of(work.learner)
-    return render_template("exercises/show.html", exercise=exercise, work=work, code=code, overview=overview, **context)
+    shown = report and without_rules(report, current_library().left_for_later(exercise))
+    return render_template(
+        "exercises/show.html",
+        exercise=exercise,
+        work=work,
+        code=code,
+        report=shown,
+        more_to_come=report and shown and len(shown.findings) < len(report.findings),
+        overview=Overview.of(work.learner),
+        **{"requirements": unjudged(exercise), "passed": False} | more,
+    )
 
 
 def _stored_page(work: Work, code: str | None, **more: object) -> str:
     """The page, with the last report if it is about this code."""
     if (last := work.latest) and last.code == code:
-        more |= {"requirements": last.requirements, "report": last.report, "passed": last.passed}
-    return _page(work.exercise, code, **more)
+        return _page(work.exercise, code, last.report, requirements=last.requirements, passed=last.passed, **more)
+    return _page(work.exercise, code, None, **more)
 
 
 @blueprint.get("")

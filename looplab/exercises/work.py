@@ -50,7 +50,7 @@ class Work:
         """From the starter to the solution, as a diff."""
         before, after = (self.starter or "").splitlines(), (self.solution or "").splitlines()
         lines = list(difflib.unified_diff(before, after, n=2, lineterm=""))[3:]
-        return "\n".join(" …" if line.startswith("@@") else line for line in lines)
+        return "\n".join(" …" if line.startswith("@@") else line for line in lines if line != " ")
 
     @property
     def code(self) -> str | None:

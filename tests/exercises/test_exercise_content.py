@@ -38,8 +38,7 @@ def test_pasted_code_cannot_read_the_content(checker, folder):
     exercise = LIBRARY.exercises["build-the-loop"]
     path = next(file for file in sorted(content_folder(folder).rglob("*")) if file.is_file())
     secret = path.read_text(encoding="utf-8")[:40]
-    read = f"os.read(os.open({str(path)!r}, os.O_RDONLY), 40).decode()"
-    peek = f"import os\ntry:\n    print({read})\nexcept OSError:\n    print('denied')\n"
-    output = "".join(run.output for run in checker.grade(exercise.submission(peek + exercise.solution)).runs)
-    assert "denied" in output
-    assert secret not in output
+    peek = f"import os\nprint(os.read(os.open({str(path)!r}, os.O_RDONLY), 40).decode())\n"
+    report = checker.grade(exercise.submission(peek + exercise.solution))
+    assert "PermissionError" in "".join(report.supplied)
+    assert secret not in "".join(run.output for run in report.runs)

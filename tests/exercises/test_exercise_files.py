@@ -84,4 +84,4 @@ def test_the_command_reports_a_wrong_reason_and_a_failing_solution(documented_ex
     result = CliRunner().invoke(main, ["exercises", "check", str(tmp_path)])
     assert result.exit_code == 1
     assert "wrong.yaml:11: The starter does not fail `split-results`. It fails `missing-result`" in result.output
-    assert "wrong.yaml:32: The solution fails `tool-ran`." in result.output
+    assert "wrong.yaml:35: The solution fails `tool-ran`." in result.output

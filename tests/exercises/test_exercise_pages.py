@@ -62,6 +62,13 @@ def test_a_pass_shows_the_solution_and_carries_the_learners_code_forward(app, cl
     assert "1 of 9" in soup(client.get("/progress")).select_one("#exercises").text
 
 
+def test_a_step_leaves_later_steps_warnings_unsaid_but_not_earlier_ones(client, known):
+    relapsed = known[SECOND].solution.replace('== "end_turn"', '!= "tool_use"')
+    shown = {card["data-rule"] for card in submit(client, "build-two-tools", relapsed).select("[data-rule]")}
+    assert "refusal-as-success" in shown
+    assert not shown & {"no-cap", "tool-error-crashes"}
+
+
 def test_skipping_ahead_counts_as_seeing_the_solution(app, client, known):
     page = soup(client.post(f"/exercises/{SECOND}/skip-ahead", follow_redirects=True))
     assert in_editor(page) == known[FIRST].solution
@@ -125,6 +132,6 @@ def test_an_instructors_file_is_live_and_a_broken_one_harms_nothing(app, client,
     folder = app.config["DATA_FOLDER"] / "exercises"
     folder.mkdir()
     (folder / "low-stock.yml").write_text(documented_exercise)
-    (folder / "broken.yaml").write_text("title: [")
+    (folder / "broken.yaml").write_text("title: A\ntitle: B")
     assert soup(client.get("/exercises/low-stock")).h1.text == "Only the first item"
-    assert "broken.yaml:1:" in caplog.text
+    assert "broken.yaml:2: `title` is given twice" in caplog.text

@@ -1,9 +1,7 @@
 from playwright.sync_api import expect
 
 
-def test_a_learner_finishes_the_build_from_the_first_step_to_the_last(
-    page, editor, built_in_exercises, check_accessibility
-):
+def test_a_learner_finishes_the_build_step_by_step(page, editor, built_in_exercises, check_accessibility):
     page.goto("/exercises")
     check_accessibility(page)
     page.get_by_role("link", name="Start: Close the loop").click()
@@ -31,7 +29,7 @@ def test_a_learner_finishes_the_build_from_the_first_step_to_the_last(
     expect(page.locator("#exercises")).to_contain_text("6 of 9")
 
 
-def test_a_repair_works_without_javascript(new_page, built_in_exercises):
+def test_a_repair_works_without_javascript(new_page):
     page = new_page(java_script_enabled=False)
     page.goto("/exercises/return-to-sender")
     mended = page.locator("#code").input_value().replace("reply.id", "block.id")
