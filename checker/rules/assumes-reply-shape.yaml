@@ -7,8 +7,8 @@ checks: |
   The checker ends one conversation with an empty `content` list, and starts the replies of another with a `thinking`
   block. The rule fails if either makes your code raise, even when an outer `except` hides the exception.
 why: >-
-  `content` is a list of blocks of any type. Models that think put a `thinking` block first, and an `end_turn` reply
-  can be empty.
+  `content` is a list of blocks of any type. Models that think may put a `thinking` block first, and an `end_turn`
+  reply can be empty.
 fix: >-
   Pick blocks by type, not by position: `"".join(b.text for b in response.content if b.type == "text")`.
 sources:

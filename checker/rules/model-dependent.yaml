@@ -5,8 +5,8 @@ title: Whether this request works depends on the model
 label: Sends nothing that a current model rejects
 checks: |
   Some requests are valid for one model and rejected for another: a retired model id, a forced `tool_choice`, a manual
-  thinking budget, or a history that ends with an assistant message. The checker accepts them, grades the loop, and
-  tells you.
+  thinking budget, or a history that ends with an assistant message (other than to resume a `pause_turn`). The checker
+  accepts them, grades the loop, and tells you.
 why: >-
   The loop may be sound and still get a 400 or a 404 from the model that you name, or from the next one that you move
   to.

@@ -13,7 +13,8 @@ why: >-
   The list of stop reasons grows, and the SDK passes on values that it has never seen. A loop that takes everything
   else for success will report each new kind of failure as an answer.
 fix: >-
-  Treat only `end_turn` as success. End with a default branch that raises or reports the `stop_reason`.
+  Treat only `end_turn` as success, or a stop sequence that you have checked for. End with a default branch that
+  raises or reports the `stop_reason`.
 sources:
   - https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
 wrong_line: 31
