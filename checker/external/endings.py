@@ -48,7 +48,9 @@ def ending_of(exit_code: int, last: Turn | None, output: str) -> Ending:
 
 def _last_trace(output: str) -> re.Match[str] | None:
     traces = [match for pattern in (_PYTHON_TRACE, _STACK_TRACE, _PANIC) for match in pattern.finditer(output)]
-    return max(traces, key=re.Match.start, default=None)
+    last = max(traces, key=re.Match.start, default=None)
+    was_only_logged = last and _ABOUT_A_CAP.search(output[last.end() :].strip().rpartition("\n")[2])
+    return None if was_only_logged else last
 
 
 def _may_be_a_tool(last: Turn, headline: str) -> bool:
