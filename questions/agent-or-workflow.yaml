@@ -14,7 +14,7 @@
     - text: Code that performs the four steps in order, calling Claude for the two that involve writing
       correct: true
       why: The path is known, so code can own it. That is cheaper, quicker and easier to test.
-    - text: An agentic loop with a tool for each step, and a cap of four rounds so that it stays on course
+    - text: An agentic loop with a tool for each step, and a cap of four rounds to keep it on course
       why: A cap limits how many steps are taken. It does not choose them or put them in order.
     - text: An agentic loop with a tool for each step, and a system prompt that gives their order
       why: This pays for Claude to rediscover a known order on every run, and it may still deviate.
@@ -61,7 +61,7 @@
     Regulation requires a sanctions check before any payout. A support agent's system prompt says so, yet an audit
     finds that Claude called `send_payout` without `screen_customer` in 2% of cases. What makes the check certain?
   options:
-    - text: A gate in the dispatcher that holds back a payout until screening has passed
+    - text: Dispatcher code that holds back each payout until screening has passed
       correct: true
       why: A gate in your own code, or a `PreToolUse` hook in the Agent SDK, applies whatever Claude chooses to do.
     - text: Worked examples in the system prompt of `screen_customer` before `send_payout`
@@ -93,7 +93,7 @@
       why: A workflow can call Claude at any step. That does not require Claude to choose the steps.
     - text: The volume of reports is expected to grow tenfold over the coming year.
       why: Volume makes the cost of each run matter more, which favours the pipeline where it suffices.
-    - text: Which source is worth opening next turns on what the previous one revealed.
+    - text: What is worth opening next depends on the findings from the previous source.
       correct: true
       why: When the path cannot be known in advance, something has to choose it at run time.
   explanation: >-
@@ -269,14 +269,14 @@
     in countless ways, but each kind has a short procedure that never changes. The team wants low latency and
     predictable behaviour. What should it build?
   options:
-    - text: One agentic loop with all of the tools, since the messages vary so very widely
+    - text: One agentic loop with all of the tools, to cope with the wide variety of messages
       why: The wording varies and the steps do not. A loop adds rounds and variation for no gain.
     - text: One agentic loop for each kind, with a coordinator agent to pass the message on
       why: Every message now pays for two agents, to reach a procedure that code could simply run.
     - text: Keyword rules to classify the message, and then an agentic loop for that kind
       why: >-
         This is backwards: rigid where the input varies, and flexible where the steps do not.
-    - text: One Claude call to classify the message, and then a coded procedure for that kind
+    - text: A coded procedure per kind, picked by a single Claude call that classifies the message
       correct: true
       why: This is routing. The model deals with the varied wording, and code with the fixed steps.
   explanation: >-
@@ -333,7 +333,7 @@
 
     Which of these did the application have to do, for Claude to change course in run B?
   options:
-    - text: Mark the empty search with `is_error`, so that it counts as a failure
+    - text: Mark the empty search with `is_error`, to make it count as a failure
       why: A search with no hits is an ordinary result. Claude can read it and try elsewhere without any flag.
     - text: Put the outcome of the first search into the request that followed
       correct: true

@@ -9,13 +9,13 @@
     the code that executes each tool call it sees in an assistant message. Now every shell command runs twice.
     What should she change?
   options:
-    - text: Keep her execution code, and send a `tool_result` so that the SDK skips the call.
+    - text: Keep her execution code, and send a `tool_result` to get the built-in call skipped.
       why: The SDK does not wait for a result from the code that reads its messages.
-    - text: Set `max_turns` to 1, so that the SDK hands each of the calls back to her.
+    - text: Set `max_turns` to 1, and have each of the calls handed back to her.
       why: That limit cuts the run short with an error result. It does not hand execution over.
     - text: Keep her execution code, and run it just when `stop_reason` is `tool_use`.
       why: Those are the very calls that the SDK is running, so they would still run twice.
-    - text: Remove her execution code, and read each assistant message just to follow progress.
+    - text: Remove her execution code, and read the SDK's assistant messages just to follow progress.
       correct: true
       why: The SDK runs the tools and feeds back their results. The messages that it yields are a report of that work.
   explanation: >-
@@ -139,14 +139,14 @@
     A team starts an Agent SDK run with the prompt "Find everything relevant to battery recycling". It allows the
     search tools, and sets neither `max_turns` nor `max_budget_usd`. Nothing fails. What ends the run?
   options:
-    - text: Claude calling the SDK's built-in tool for completion
+    - text: Claude calling a built-in tool for completion
       why: No such call is needed. Claude finishes by not calling anything.
     - text: The conversation growing to fill the context window
       why: As the window fills, the SDK compacts the history and carries on.
-    - text: Claude producing a reply that has no tool call in it
+    - text: A reply arriving with no tool call in it
       correct: true
       why: That is the loop's normal exit, and here no limit is set that could come first.
-    - text: The SDK reaching its default limit of ten tool turns
+    - text: The run reaching the default limit of ten tool turns
       why: >-
         There is no default turn limit. Ten is the default for the API's server-side tool loop, which is
         another matter.
@@ -392,7 +392,7 @@
       why: It was present. The error's text is what was published.
     - text: That `num_turns` is below `max_turns`
       why: No limit was reached. That would have given the subtype `error_max_turns`.
-    - text: That `is_error` is false on the message
+    - text: That the message's `is_error` flag is false
       correct: true
       why: An API error on the last turn can leave the subtype as `success`. This flag is what reports it.
     - text: That `permission_denials` is empty

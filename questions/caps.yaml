@@ -54,7 +54,7 @@
 
     On a large pull request, the fifteenth reply still asks for a tool. What does the job get?
   options:
-    - text: The text of the fifteenth reply, with no sign that the review is unfinished
+    - text: The text of the fifteenth reply, with nothing to mark the review as unfinished
       correct: true
       why: Running out of passes and breaking on `end_turn` lead to the same `return`.
     - text: The text of a sixteenth reply, which Claude writes from the last tool results
@@ -122,9 +122,9 @@
       why: The alert would go quiet, while customers got an unfinished answer.
     - text: Lower the limit to 4, so that the affected customers are escalated sooner.
       why: That makes the failure quicker, leaves its cause in place and cuts off healthy runs too.
-    - text: Raise the limit to 25, so that Claude has room to find the format that the tool wants.
+    - text: Raise the limit to 25, and give Claude room to find the format that the tool wants.
       why: These runs are making no progress. More rounds would buy more empty results.
-    - text: Trace the empty results to their cause, and make the tool report its failures.
+    - text: Find out why results come back empty, so that the tool can be made to report its failures.
       correct: true
       why: The limit has exposed a fault. Claude keeps guessing because an empty result gives it nothing to act on.
   explanation: >-
@@ -145,7 +145,7 @@
     calls or tool errors. Run without a limit, migrations end by themselves after 10 to 30 rounds. What should the
     team do?
   options:
-    - text: Remove the limit, as the transcripts show that these runs end by themselves.
+    - text: Remove the limit, and rely on these runs ending by themselves.
       why: Those runs did. The limit is there for the one that does not.
     - text: Keep the limit at 10, and have Claude sum up its progress as the result.
       why: A summary of half a migration is still half a migration, now presented as the outcome.
@@ -274,7 +274,7 @@
         Add `"disable_parallel_tool_use": True` to the `tool_choice` object.
       why: With `any`, that means exactly one call in each reply. There is still always a call.
     - text: >-
-        Use `{"type": "auto"}` for `tool_choice` after the first request.
+        After the first request, switch `tool_choice` to `{"type": "auto"}`.
       correct: true
       why: >-
         `any` demands a call in every reply, so `end_turn` cannot occur. `auto` lets Claude answer when it is

@@ -167,11 +167,11 @@
 
     Which change makes the request valid?
   options:
-    - text: Append a placeholder `tool_result` for `toolu_31`, as the error says that one is missing.
+    - text: Keep the message as it is, and append a placeholder `tool_result` for `toolu_31`.
       why: The result is there already. The text would still come first, and the call would now have two results.
     - text: Leave the reminder where it is, and send the result after it with the role `tool`.
       why: The Messages API has no `tool` role, and the reminder would still stand between the call and its result.
-    - text: Take the reminder out of the user message, and add it to the request's system prompt.
+    - text: Move the reminder into the system prompt, so that the result comes first.
       correct: true
       why: The result then opens the user message, as it must, and a standing instruction sits where it belongs.
     - text: Send the reminder as its own user message, just ahead of the one with the result.
@@ -200,9 +200,9 @@
       why: The assistant turn holds the call. What your application reports goes in the user turn.
     - text: As a `tool_result` block in a message whose role is `tool`
       why: Other APIs have a `tool` role. The Messages API rejects it.
-    - text: As a plain string in a `tool` message that has a `tool_call_id`
+    - text: In a `tool` message, as a plain string with a `tool_call_id`
       why: That is another vendor's format. The Messages API has neither the role nor the field.
-    - text: As a `tool_result` block in a message whose role is `user`
+    - text: In a `user` message, as a block whose type is `tool_result`
       correct: true
       why: Claude's API has no special role for tools. Results are blocks in the user turn that follows the call.
   explanation: >-
@@ -331,7 +331,7 @@
     ones. Short runs work. Once a run is long enough to be trimmed, the API returns a 400 about an unexpected
     `tool_use_id`. What should the trimming do instead?
   options:
-    - text: Remove the oldest rounds whole, each assistant message with the results after it.
+    - text: Drop the oldest rounds whole, so that each assistant message goes with its results.
       correct: true
       why: >-
         Nine messages counted back from a result begin with a result whose call was cut. Dropping pairs keeps
@@ -429,7 +429,7 @@
   options:
     - text: The earlier result was sent without `cache_control`, so the API did not retain it.
       why: Caching lowers the cost of content that you resend. It is not a memory of content that you leave out.
-    - text: The earlier call and its result are absent from the messages now being sent.
+    - text: The messages now being sent contain neither that call nor its result.
       correct: true
       why: Claude knows what is in the request and no more. The saved answer mentions just the delivery date.
     - text: A `tool_result` can be read in just the one reply that comes directly after it.
@@ -486,7 +486,7 @@
     executing, so the saved history ends with that call, and nobody knows whether the migration completed. On
     restart, the developer types "carry on", and every request gets a 400. What is the soundest repair?
   options:
-    - text: Add an `is_error` result for the call, saying that it was interrupted, ahead of "carry on".
+    - text: Ahead of "carry on", answer the call with an `is_error` result saying it was interrupted.
       correct: true
       why: >-
         The call is answered, and truthfully. Claude can inspect the database before it decides to run
@@ -495,7 +495,7 @@
       why: The request becomes valid, but Claude loses any sign that a migration may be half applied.
     - text: Add an `is_error` result for the call, saying that it was interrupted, after "carry on".
       why: The content is right but the place is wrong. Text ahead of the result still gets a 400.
-    - text: Add an empty result for the call, so that the ids pair up, ahead of "carry on".
+    - text: Ahead of "carry on", add an empty result for the call to make the ids pair up.
       why: The request becomes valid, but an unflagged empty result reads as a quiet success that nobody has verified.
   explanation: >-
     An interruption leaves a call open, and the history stays invalid until it is closed. Close it with what you

@@ -160,7 +160,7 @@
     - text: Append the reply and ask again, to confirm that no tool call is still to come.
       why: >-
         `end_turn` already says that no call is pending. A second request has nothing new to work on.
-    - text: Pass the reply on to the customer, and finish with no further request.
+    - text: Pass the reply on to the customer, since no further request is needed.
       correct: true
       why: >-
         `end_turn` is the normal exit whenever it arrives. A run with no tool rounds is a complete run.
@@ -218,7 +218,7 @@
     first request and leaves it off the later ones, which carry the tools and the full message list. Answers that
     need no tools follow the rules. Answers written after a search do not. What should the team change?
   options:
-    - text: Shorten the search results so that they stop crowding out `system`.
+    - text: Shorten the search results to stop them crowding out `system`.
       why: The rules are not being diluted. After the first request they are not there at all.
     - text: Mark `system` with `cache_control` on the first request.
       why: Caching makes a repeated prefix cheaper. You still have to send that prefix each time.
@@ -264,7 +264,7 @@
       why: That text was written before its own call had run, so it cannot reflect the last result.
     - text: Join the text of all the replies, up to the one with `end_turn`.
       why: The field would then say both that the customer paid twice and that they paid once.
-    - text: Take the text of the last reply, the one with `end_turn`.
+    - text: Use what the closing `end_turn` reply says, on its own.
       correct: true
       why: That reply was written with every result in view, and it is the one with which Claude finished.
     - text: Take the text of the first reply that follows a result.
@@ -314,7 +314,7 @@
     - text: Claude receives hits from the code, presented as the result of its call.
       correct: true
       why: The loop ignores `block.name`. The ids match, so the request is valid and the wrong data goes in unnoticed.
-    - text: The SDK routes the call to `search_docs`, going by the name in `TOOLS`.
+    - text: The call is routed to `search_docs`, going by the name in `TOOLS`.
       why: >-
         `messages.create` runs nothing. `TOOLS` holds descriptions, with no link to your functions.
     - text: Claude receives an error, since the loop has no handler with that name.
@@ -431,7 +431,7 @@
       why: >-
         The error comes from reading the newest reply, not from the history. Thinking blocks should go back
         unchanged.
-    - text: Build the answer by joining those blocks whose `type` is `"text"`.
+    - text: Join every block whose `type` is `"text"` to form the answer.
       correct: true
       why: A reply can open with a `thinking` block, which has no `text`. Selecting by type works for every layout.
     - text: Add a branch that continues when `stop_reason` is `"thinking"`.

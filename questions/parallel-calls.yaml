@@ -56,7 +56,7 @@
 
     Which change addresses the likely cause?
   options:
-    - text: Append a single user message that holds the round's list of results.
+    - text: Collect each round's list of results into a single user message.
       correct: true
       why: >-
         The loop gives each result a message of its own, which is the pattern documented to discourage
@@ -137,7 +137,7 @@
       why: >-
         That may help a reader, but it is not how a result is tied to a call. Without the right id, the
         request is rejected.
-    - text: The `tool_use_id` on each result, copied from the call's `id`
+    - text: The call's `id`, which its result repeats as `tool_use_id`
       correct: true
       why: Each call has a unique id, even when the tool is the same, and the result quotes it.
     - text: The `name` and `input` on each result, copied from the call
@@ -161,7 +161,7 @@
   options:
     - text: Three ordinary results, with a balance of zero in place of the missing one
       why: Claude would take the zero as fact and might tell the customer that their points are gone.
-    - text: Two ordinary results, and an `is_error` result that describes the outage
+    - text: An `is_error` result describing the outage, beside two ordinary ones
       correct: true
       why: Every call is answered, and Claude can use what it has while being honest about the rest.
     - text: Two ordinary results, and after them a text block that describes the outage
@@ -220,7 +220,7 @@
       why: The first of those requests would leave three calls unanswered, and be rejected.
     - text: Turn on parallel tool use in `tool_choice`, so that the API runs the four together.
       why: It is on already, which is why there are four calls. The API never runs client tools.
-    - text: Start all four together, wait for the last, and send one request with the results.
+    - text: Run the searches concurrently, so that one request can carry all four results.
       correct: true
       why: How calls are executed is up to you. The round now takes about as long as its slowest search.
   explanation: >-

@@ -40,7 +40,7 @@
       why: There is no call for a result to answer.
     - text: With the partial text as an assistant message, and nothing after it, for Claude to extend
       why: That is a prefill. Claude 4.6 and later models reject it with a 400.
-    - text: With the partial text as an assistant message, then a user message asking for the rest
+    - text: With a user message asking for the rest, after an assistant turn holding those pages
       correct: true
       why: Claude sees what it wrote and carries on. Your code joins the two parts.
   explanation: >-
@@ -61,9 +61,9 @@
     "pause_turn"` and ends with a `server_tool_use` block that has no result. How does the application get the
     finished answer?
   options:
-    - text: It appends the reply, and sends it with no tools so that Claude will wrap up.
+    - text: It appends the reply, and sends it with no tools to make Claude wrap up.
       why: The pending search needs its tool. Without it the request is rejected.
-    - text: It appends the reply as an assistant message, and sends that with the same tools.
+    - text: It keeps the same tools, and resends with the reply added as an assistant message.
       correct: true
       why: The API picks the turn up where it paused, and runs the pending search.
     - text: It waits for the server's search to finish, and sends the original request again.
@@ -119,7 +119,7 @@
     requests, but its dashboard, which counts exceptions and non-200 responses, shows nothing. What should it
     count in order to find out?
   options:
-    - text: Responses with status 200 whose `stop_reason` is `refusal`
+    - text: Ordinary 200 responses that have `refusal` as their `stop_reason`
       correct: true
       why: A refusal is a successful response, often with empty content, so error monitoring never sees it.
     - text: Responses with `end_turn` whose `stop_details` names a category
@@ -233,10 +233,10 @@
       why: The Messages API does not trim your history unless you opt in to a feature that does.
     - text: The branch for `model_context_window_exceeded` runs, with an empty reply.
       why: That reason is for output that reaches the edge of the window, after the input has been accepted.
-    - text: The branch for `max_tokens` runs, as no tokens are left for the output.
+    - text: No tokens are left for the output, and the branch for `max_tokens` runs.
       why: >-
         `max_tokens` reports that a reply reached the output limit that you set.
-    - text: The request raises on a 400 response, and no branch for a stop reason runs.
+    - text: No branch runs, because the request itself raises on a 400 response.
       correct: true
       why: Input that does not fit is rejected as "prompt is too long". There is no reply, and so no stop reason.
   explanation: >-
@@ -357,10 +357,10 @@
     "schema_enforcement_failed"`, and holds one complete, well-formed call to `save_finding`. What is the
     documented recovery?
   options:
-    - text: Run nothing, keep the reply out of the history, and send the request again.
+    - text: Send the same request again, without running the call or keeping the reply.
       correct: true
       why: The response is discarded whole. The request was valid, so another attempt can succeed.
-    - text: Run nothing, and correct the schema, as the API has rejected it as invalid.
+    - text: Run nothing, and correct the schema that the API has rejected as invalid.
       why: An invalid schema gets a 400. This is a 200 in which the output failed to match.
     - text: Run the complete call, append the reply and its result, and carry on.
       why: Earlier calls can survive in such a reply, but later ones were left out. None of them should be run.
@@ -449,7 +449,7 @@
       why: The function returns only on `end_turn`.
     - text: It sends 25 requests, each one refusal longer, and then reports the round limit.
       why: Replies are appended only in the `tool_use` branch, so the history never grows.
-    - text: It sends one request, and then the SDK raises an error for the refusal.
+    - text: It sends one request, and then `create` raises an error for the refusal.
       why: A refusal is an HTTP 200. The SDK returns it like any other reply.
     - text: It sends the same request 25 times, and then reports the round limit.
       correct: true

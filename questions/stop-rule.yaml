@@ -64,7 +64,8 @@
       why: >-
         This still depends on Claude writing the line at the right moment. A quotation of it would now cut the
         reply short.
-    - text: The reply's `stop_reason` is `end_turn`, with or without the line in its text.
+    - text: >-
+        The reply has `stop_reason: "end_turn"`, whatever its text says.
       correct: true
       why: The API sets this field on every reply, whatever words Claude chose.
   explanation: >-
@@ -148,7 +149,7 @@
       why: >-
         `end_turn` hands the conversation back. The customer's answer becomes the next user message, on the
         same history.
-    - text: Stay in the loop and append "Please continue", since the cancellation is outstanding.
+    - text: Stay in the loop, and append "Please continue" to get the cancellation done.
       why: Claude lacks a fact that only the customer has. Pushing it on invites a guess about which order to cancel.
   explanation: >-
     `end_turn` means that Claude has finished its turn, which may be a question. The agentic loop ends there, and
@@ -256,7 +257,7 @@
     product is launching in six more languages, and in trials the loop misses the end of most non-English runs.
     Which change is the most dependable?
   options:
-    - text: Delete the list, and branch on the reason that the API gives for stopping.
+    - text: Branch on the reason that the API gives for stopping, with no list at all.
       correct: true
       why: >-
         `stop_reason` has the same values in every language and costs nothing extra.
@@ -300,7 +301,7 @@
 
     What should the loop do?
   options:
-    - text: Discard the reply and ask again, as its text and its call conflict.
+    - text: Discard the reply for its conflicting text and call, and ask again.
       why: Text together with a call is an ordinary reply. There is nothing to retry.
     - text: Run the check, log its result, and deliver the summary as final.
       why: The tool would run, but Claude would never learn of a bad citation, so it could not correct one.
@@ -449,9 +450,9 @@
     one test still fails. The team wants the agent to have another go, at most twice. How should the harness
     continue?
   options:
-    - text: Append the reply with nothing after it, and re-enter the loop so that Claude carries on.
+    - text: Append the reply with nothing after it, and re-enter the loop for Claude to carry on.
       why: Claude would learn nothing about the failure, and it has already decided that it is finished.
-    - text: Append the reply and a user message with the failure output, and re-enter the loop.
+    - text: Go round again after appending the reply, then a user message with the failure output.
       correct: true
       why: >-
         The turn is over, so new information arrives as a new user turn. Claude keeps its context and gains

@@ -102,7 +102,7 @@
       why: That prevents the false claim, but throws away the whole run over one source when others would serve.
     - text: A result marked `is_error`, saying that no studies could be found
       why: The flag is right, but the message repeats the false claim and hides a cause that might pass.
-    - text: A result marked `is_error`, saying that the database timed out
+    - text: A message that the database timed out, in a result with `is_error` set
       correct: true
       why: Claude can then tell "could not look" from "looked and found nothing", and retry or report the gap.
   explanation: >-
@@ -302,7 +302,7 @@
       why: The tool worked. Claude would be told, falsely, that there is no branch.
     - text: Append the 529 as a user message, so that Claude can adapt.
       why: Claude cannot do anything about the API's load, and the note would just clutter its context.
-    - text: Back off for a while, and send the request again with the same result.
+    - text: Back off, then retry the request unchanged, since its result is still good.
       correct: true
       why: >-
         The request was not served and the history is still valid. The branch exists, and its result is
@@ -405,7 +405,7 @@
     call up to three times. For one call, two attempts fail and the third succeeds. What should go into the next
     user message for that call?
   options:
-    - text: One result under the call's id, with the output of the third attempt
+    - text: The third attempt's output alone, as one result under the call's id
       correct: true
       why: Claude made one call and gets one result. Retries that you absorbed are a detail of how it was executed.
     - text: One result with the output, after a text block that notes both failures

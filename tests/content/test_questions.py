@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from difflib import SequenceMatcher
 from urllib.parse import urlsplit
 
 import pytest
@@ -68,8 +69,14 @@ def likeness_to_the_rest(option, question):
     return sum(len(own & words(other.text)) / len(own | words(other.text)) for other in question.options)
 
 
+def phrasing_shared_with_the_rest(option, question):
+    """Wrong options written as variations on the key leave the key in the middle of them."""
+    return sum(SequenceMatcher(None, option.text, other.text).ratio() for other in question.options)
+
+
 CUES = {
     "likeness to the other options": likeness_to_the_rest,
+    "phrasing shared with the other options": phrasing_shared_with_the_rest,
     "words shared with the stem": lambda option, question: len(words(option.text) & words(question.stem)),
     "words shared with the id": lambda option, question: len(words(option.text) & words(question.id)),
     "hedges": lambda option, _: len(words(option.text) & {"may", "might", "can", "usually", "often"}),
@@ -88,3 +95,10 @@ def test_picking_the_most_or_least_of_a_cue_does_not_pay(cue, extreme):
         picked = [option for option, amount in amounts.items() if amount == extreme(amounts.values())]
         marks.append(sum(option.correct for option in picked) / len(picked))
     assert sum(marks) / len(marks) <= ACCEPTABLE_SCORE
+
+
+@pytest.mark.parametrize("wording", [r"\bSDK\b", r", and ", r"\b(because|since|so that)\b"])
+def test_a_turn_of_phrase_marks_neither_the_key_nor_a_wrong_option(wording):
+    options = [option for question in guessable(BANK.questions) for option in question.options]
+    marks = [option.correct for option in options if re.search(wording, option.text)]
+    assert 0.15 <= sum(marks) / len(marks) <= ACCEPTABLE_SCORE
