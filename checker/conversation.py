@@ -74,9 +74,11 @@ def might_help(stopped: Turn, request: Json) -> bool:
 def place_of(body: Json, origin: Origin, turns: list[Turn]) -> Literal["same", "aside", "next"]:
     """Is this request part of the graded conversation, a side errand such as a subagent, or whatever comes after?"""
     last, messages = turns[-1], as_list(body.get("messages"))
+    carries_calls = _carries_our_calls(messages, turns)
+    if origin.task != last.origin.task and not carries_calls and origin.stack[-1:] != last.origin.stack[-1:]:
+        return "aside"  # the same loop, run for several questions at once
     if last.status != 200:
         return "same" if origin.lines == last.origin.lines or _opens_alike(messages, turns) else "next"
-    carries_calls = _carries_our_calls(messages, turns)
     if not client_tools(body) or tool_choice(body).get("type") == "none":
         is_follow_up = carries_calls and last.stop != "end_turn"
         return "same" if is_follow_up or origin.lines == last.origin.lines != [] else "aside"

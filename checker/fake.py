@@ -146,9 +146,10 @@ class Fake:
     def _is_only_a_prefill(self, turn: Turn, rejection: Rejection) -> bool:
         """Whether the API refuses it depends on the model, so it is a note; asking again and again is the fault."""
         follows_bad_stop = len(self._turns) > 1 and self._turns[-2].stop not in ("tool_use", "")
-        is_at_the_end = rejection.kind == "unanswered-call" and rejection.message_index == len(turn.messages) - 1
         ends_with_reply = bool(turn.messages) and as_dict(turn.messages[-1]).get("role") == "assistant"
-        return rejection.kind == "prefill" or (follows_bad_stop and is_at_the_end and ends_with_reply)
+        resends_the_reply = follows_bad_stop and ends_with_reply and rejection.kind == "unanswered-call"
+        already_allowed = any(note.message == _PREFILL for earlier in self._turns[-2:-1] for note in earlier.advice)
+        return rejection.kind == "prefill" or resends_the_reply or already_allowed
 
     def _next_reply(self, turn: Turn, previous: Turn | None) -> Reply:
         """A bad stop is repeated only for as long as the loop changes nothing that would help."""

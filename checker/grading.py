@@ -61,7 +61,7 @@ async def _play(runner: Runner, evidence: Evidence, extra: Sequence[Scenario]) -
                 return
             done, running = await asyncio.wait(running)
             waiting = []
-            for run in sorted((task.result() for task in done), key=lambda run: run.scenario.id):
+            for run in sorted((task.result() for task in done), key=lambda run: (run.scenario.order, run.scenario.id)):
                 evidence.add(run, spoiled=obstacle(run, evidence.facts) is not None)
     finally:
         for task in running:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from checker.api.untrusted import as_dict, as_list
+from checker.api.validation import Rejection
 from checker.conversation import client_tools, is_flagged, placed, server_tools, tool_choice
 from checker.facts import Facts
 from checker.tools import tool_that_ran
@@ -143,18 +144,18 @@ def _our_request(run: Transcript) -> Obstacle | None:
     if turn is None or turn.rejection is None:
         return None
     at, guessed = turn.rejection.message_index, run.guessed
-    faulty = turn.messages[at : at + 1] if at is not None else turn.body
+    faulty = turn.messages[at] if at is not None and at < len(turn.messages) else {}
     is_about_shape = turn.rejection.kind == "other"
-    if turn.number == 1 and (guessed.steered or _STAND_IN_MARK in str(faulty) or (at is not None and guessed.supplied)):
+    if turn.number == 1 and (guessed.steered or _may_be_made_up(run, turn.rejection)):
         culprit = "the values that the checker made up"
     elif guessed.history_shaped_by:
         culprit = f"`{guessed.history_shaped_by}`, which is not in the paste"
-    elif (
-        is_about_shape
-        and at is not None
-        and _is_stand_in_shaped(faulty[0] if isinstance(faulty, list) and faulty else {})
+    elif (is_about_shape and _is_stand_in_shaped(faulty)) or _is_stand_in(
+        as_dict(turn.messages[-1] if turn.messages else {}).get("content")
     ):
         culprit = "a stand-in for missing code"
+    elif guessed.tools_invented and _is_baseline(run) and _knows_none_of_the_tools(run):
+        culprit = "the tools that the checker made up"
     else:
         return None
     reason = (
@@ -164,11 +165,27 @@ def _our_request(run: Transcript) -> Obstacle | None:
     return Obstacle(reason, turn.origin.line_of(at))
 
 
+def _may_be_made_up(run: Transcript, rejection: Rejection) -> bool:
+    if rejection.message.startswith("tools.") and re.search("Field required|Extra inputs", rejection.message):
+        return run.guessed.tools_invented  # otherwise the keys are the paste's own
+    is_about_input = rejection.message.startswith("messages") and "system" not in rejection.message
+    return bool(run.guessed.supplied) if is_about_input else _STAND_IN_MARK in str(run.turns[0].body)
+
+
 def _is_stand_in_shaped(message: object) -> bool:
     """A stand-in where a block or message should be. One inside a value is only data."""
     parts = as_list(as_dict(message).get("content"))
     inner = [piece for part in parts for piece in as_list(as_dict(part).get("content"))]
-    return any(isinstance(part, str) and part.startswith(_STAND_IN_MARK) for part in (message, *parts, *inner))
+    return any(map(_is_stand_in, (message, *parts, *inner)))
+
+
+def _is_stand_in(value: object) -> bool:
+    return isinstance(value, str) and value.startswith(_STAND_IN_MARK)
+
+
+def _knows_none_of_the_tools(run: Transcript) -> bool:
+    ran_something = any(entered.carries for turn in run.turns for entered in turn.after.calls)
+    return not ran_something and not any(placed(run.turns[-1].messages, "tool_result"))
 
 
 def _missing_decision(run: Transcript) -> Obstacle | None:

@@ -64,6 +64,8 @@ class Scenario(_Strict):
     title: str = ""
     replies: list[Reply] = Field(min_length=1, max_length=MAX_ROUNDS + 1)
     """If the loop keeps asking, the last reply is given again."""
+    order: int = 1000
+    """Its place in a report. Of several runs that show one fault, the finding cites the first."""
     tags: list[str] = []
     """Rules choose the runs that they judge by tag."""
     twin: str | None = None
@@ -84,4 +86,4 @@ def load_scenario(path: Path) -> Scenario:
 @cache
 def built_in_scenarios() -> dict[str, Scenario]:
     scenarios = map(load_scenario, sorted(Path(__file__).with_name("scenarios").glob("*.yaml")))
-    return {scenario.id: scenario for scenario in scenarios}
+    return {scenario.id: scenario for scenario in sorted(scenarios, key=lambda scenario: scenario.order)}

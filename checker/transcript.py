@@ -32,6 +32,8 @@ class BlockLines(NamedTuple):
 
 
 class Origin(BaseModel):
+    task: int = 0
+    """The thread or asyncio task."""
     stack: list[Position] = Field(default=[], max_length=120)
     message_lines: list[Line | None] = []
     block_lines: list[list[BlockLines | None]] = []
@@ -78,6 +80,8 @@ class Entered(BaseModel):
     dispatches: bool
     """It was given that call's name or id too."""
     stands_in_for: Name | None = None
+    tool_name: Name | None = None
+    """The `name` of the object whose method it is."""
     returned: Text | None = None
     raised: Text | None = None
     ended: int = 1000

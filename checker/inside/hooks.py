@@ -1,5 +1,6 @@
 """What the instrumented program calls, as `__lab__`. See `reading.instrument` for where."""
 
+import inspect
 import sys
 from types import FrameType
 from typing import Any
@@ -35,7 +36,7 @@ def test(value: object, site: tuple[int, int, int, str, bool | None]) -> bool:
 
 
 def compared(value: Any, site: tuple[int, int, str]) -> Any:
-    RUN.activity.branches.append((*site[:2], value is True, site[2]))
+    RUN.activity.branches.append((*site[:2], type(value) in (bool, int, str, list) and bool(value), site[2]))
     return value
 
 
@@ -63,8 +64,15 @@ def called(site: tuple[str, int, bool, str | None], arguments: dict[str, object]
     frame = sys._getframe(1)
     record = calls.begin(name, line, arguments, next(pasted_frames(frame.f_back), None)) if RUN.replies else None
     _records[id(frame)] = record, error_name
+    if record and record["carries"] and frame.f_code.co_varnames[:1] == ("self",):
+        record["tool_name"] = _name_attribute(frame.f_locals["self"])
     if record and not has_own_try:
         _fail_if_chosen(frame)
+
+
+def _name_attribute(owner: object) -> str | None:
+    name = inspect.getattr_static(owner, "name", None)
+    return name if type(name) is str else None
 
 
 def tries() -> None:
@@ -164,14 +172,15 @@ def left_out(name: str, arguments: dict[str, object]) -> Any:
 
 
 def rebuilt(value: Any, line: int) -> Any:
-    if type(value) is list and value and type(value[-1]) is dict and "role" in value[-1]:
+    if isinstance(value, list) and value and type(value[-1]) is dict and "role" in value[-1]:
         RUN.activity.rebuilt_at = line
     return value
 
 
 def kept(value: Any, line: int) -> Any:
     """A message that no dict display built, such as a dumped reply."""
-    is_message = "role" in value if type(value) is dict else hasattr(type(value), "to_param")
+    first = value[0] if type(value) is list and value else value
+    is_message = "role" in first if type(first) is dict else hasattr(type(first), "to_param")
     if is_message and not RUN.lines_of(value):
         RUN.built(value, [line, None, None])
     return value

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from checker.inside import hooks, link
 from checker.inside.describe import describe
 from checker.inside.failures import describe_error
-from checker.inside.guessing import callee, fitting
+from checker.inside.guessing import callee, fitting, names
 from checker.inside.guessing.entry import call_entry, run_to_the_end
 from checker.inside.guessing.namespace import Builtins
 from checker.inside.reading.names import FRAGMENT
@@ -51,9 +51,7 @@ def run(program: Program, entry: str | None, rescuing: list[list[Any]]) -> NoRet
     except MemoryError:
         link.finish("memory")
     except BaseException as error:
-        described = describe_error(error)
-        code = {"value": describe(error.code or 0)} if isinstance(error, SystemExit) else {}
-        link.finish("exited" if code else "raised", error=described, line=(described["lines"] or [None])[-1], **code)
+        _finish_with(error)
     link.finish("returned", value=None if returned is None else describe(returned))
 
 
@@ -61,9 +59,10 @@ def _new_scope(program: Program, name: str) -> Json:
     linecache.cache[FILENAME] = (len(program.source), None, program.source.splitlines(keepends=True), FILENAME)
     callee.reaching_lines.update(program.reaching_lines)
     callee.awaited_lines.update(program.awaited_lines)
-    fitting.expected_tools.update(program.expected_tools)
+    names.TOOLS_IN_THE_PASTE.update(program.expected_tools)
     clock.seed()
     terminal.begin_run()
+    threading.excepthook = _note_thread_crash
     module = sys.modules[name] = ModuleType(name)
     builtins = Builtins(
         program.misspellings, program.first_replies, "Claude" in program.source and "query" in program.source
@@ -94,6 +93,17 @@ def _top_level_function(entry: str, program: Program, scope: Json) -> Json:
     )
     is_current = inspect.isfunction(scope.get(name)) and (len(codes) == 1 or scope[name].__code__ is wanted)
     return {} if is_current or wanted is None else {entry: FunctionType(wanted, scope)}
+
+
+def _note_thread_crash(failure: threading.ExceptHookArgs) -> None:
+    if isinstance(failure.exc_value, Exception) and not (RUN.replies and failure.thread and failure.thread.daemon):
+        _finish_with(failure.exc_value)
+
+
+def _finish_with(error: BaseException) -> NoReturn:
+    described = describe_error(error)
+    code = {"value": describe(error.code or 0)} if isinstance(error, SystemExit) else {}
+    link.finish("exited" if code else "raised", error=described, line=(described["lines"] or [None])[-1], **code)
 
 
 def _finish_other_work() -> None:

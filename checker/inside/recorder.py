@@ -1,6 +1,8 @@
 """What the program did since its last reply. `checker.transcript` reads the same shapes outside."""
 
+import asyncio
 import sys
+import threading
 from collections import deque
 from collections.abc import Iterator
 from types import FrameType
@@ -29,6 +31,10 @@ def pasted_frames(frame: FrameType | None = None) -> Iterator[FrameType]:
 
 def pasted_line() -> int | None:
     return next((frame.f_lineno for frame in pasted_frames()), None)
+
+
+def _current_task() -> object:
+    return asyncio.current_task() if asyncio._get_running_loop() else threading.current_thread()
 
 
 class Activity:
@@ -65,6 +71,7 @@ class Recorder:
         self.dropped_arguments: dict[str, int | None] = {}
         self.history_shaped_by: str | None = None
         self.tools_invented = False
+        self.client_invented = False
         self.steered = False
         self.replies = 0
         self.last_status = 200
@@ -76,6 +83,7 @@ class Recorder:
         self._frames: dict[FrameType, int] = {}
         self._loops: dict[tuple[int, int], tuple[int, int]] = {}
         self._entries = 0
+        self._tasks: dict[object, int] = {}
         self._built: dict[int, tuple[Lines, object]] = {}
 
     def supply(self, sentence: str) -> None:
@@ -104,6 +112,7 @@ class Recorder:
         frames = list(pasted_frames())[::-1][-120:]
         history = messages if isinstance(messages, list) else []
         return {
+            "task": self._tasks.setdefault(_current_task(), len(self._tasks)),
             "stack": [self._position(frame) for frame in frames],
             "message_lines": [(self.lines_of(message) or [None])[0] for message in history],
             "block_lines": [self._block_lines(message) for message in history[-8:]],

@@ -19,12 +19,11 @@ Diagnosis = Iterator[tuple[str, Fault]]
 
 
 def diagnose(run: Transcript) -> Diagnosis:
-    """Up to the first rejection, since what follows one says little."""
+    """The first faulty request alone, since what follows one says little."""
     asked = None
     for turn in run.turns:
-        if turn.number <= _ROUNDS_READ or turn.rejection:
-            yield from _Reading(run, asked, turn).diagnosis()
-        if turn.rejection:
+        if (turn.number <= _ROUNDS_READ or turn.rejection) and (found := _Reading(run, asked, turn).diagnosis()):
+            yield from found
             return
         asked = turn if turn.status == 200 else asked
 
@@ -54,7 +53,7 @@ class _Reading:
     def first_new(self) -> int:
         return shared_prefix(self.asked.messages, self.messages) if self.asked else 0
 
-    def diagnosis(self) -> Diagnosis:
+    def diagnosis(self) -> list[tuple[str, Fault]]:
         rejection = self.turn.rejection
         found: list[tuple[str, Fault]] = []
         if self.calls and self.asked and (self.asked.stop == "tool_use" or rejection) and not self._is_malformed():
@@ -63,7 +62,7 @@ class _Reading:
             found = list(self._lost_history() if rejection.kind == "unexpected-result" else ()) or [self._invalid()]
         elif not found and self.calls and self.turn.number <= _SHORT_TASK and "long" not in self.run.scenario.tags:
             found = list(self._lost_history())
-        return iter(found)
+        return found
 
     def _is_malformed(self) -> bool:
         """The calls and their results are both there, in a shape that the API does not take."""

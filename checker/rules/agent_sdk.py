@@ -9,7 +9,7 @@ from checker.wording import code
 
 @rule("result-subtype-ignored", needs=["finishes", "agent-sdk"])
 def result_subtype_ignored(evidence: Evidence) -> Judgement:
-    runs = sorted(evidence.tagged("agent-failure"), key=lambda run: _subtype(run) != "error_max_turns")
+    runs = evidence.tagged("agent-failure")
     for run in runs:
         twin = evidence.twin_of(run)
         if twin and len(run.turns) == len(run.scenario.replies) and not _shows_the_failure(evidence, run, twin):

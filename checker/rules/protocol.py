@@ -15,11 +15,9 @@ def _faults(evidence: Evidence) -> dict[str, Fault]:
     """The first fault under each rule. Once one breaks a plain round, others count only in ordinary conversations."""
     if "protocol" not in evidence.memo:
         found: dict[str, Fault] = {}
-        for run in sorted(
-            evidence.runs.values(), key=lambda run: ("ordinary" not in run.scenario.tags, "twin" in run.scenario.tags)
-        ):
+        for run in evidence.runs.values():
             could_happen = "paused" not in run.scenario.tags or "server-tools" in run.traits
-            is_masked = found and "ordinary" not in run.scenario.tags and not run.scenario.id.startswith("exercise")
+            is_masked = found and "ordinary" not in run.scenario.tags
             for rule_id, fault in diagnose(run) if could_happen and not is_masked else ():
                 found.setdefault(rule_id, fault)
         evidence.memo["protocol"] = found

@@ -19,8 +19,7 @@ _SAYS_NOT_RUN = re.compile(r"trunc|cut.?off|incomplete|not (been )?(run|execut)|
 
 
 def _bad_stops(evidence: Evidence, tag: str) -> list[tuple[Transcript, Turn]]:
-    stops = [(run, turn) for run in evidence.tagged(tag) if (turn := run.first_stop()) and turn.stop != "end_turn"]
-    return sorted(stops, key=lambda pair: pair[1].stop != "max_tokens")
+    return [(run, turn) for run in evidence.tagged(tag) if (turn := run.first_stop()) and turn.stop != "end_turn"]
 
 
 def _taken_for_success(tag: str, evidence: Evidence) -> Judgement:
@@ -84,12 +83,17 @@ def runs_cut_off_call(evidence: Evidence) -> Judgement:
 
 
 def _test_that_let_it_through(evidence: Evidence, turn: Turn) -> int | None:
-    answer = evidence.baseline.answer
-    at_the_end = {branch[:2]: branch.taken for branch in answer.after.branches} if answer else {}
-    differing = [
-        branch.line for branch in turn.after.branches if at_the_end.get(branch[:2], branch.taken) != branch.taken
+    """The first that comes out differently for the same stop without a call or, failing that, for the answer."""
+    without_a_call = [
+        other for _, other in _bad_stops(evidence, "bad-stop") if other.stop == turn.stop and not other.calls
     ]
-    return evidence.own_line(differing[::-1]) if differing else None
+    for other in (*without_a_call[:1], evidence.baseline.answer):
+        taken = {branch[:2]: branch.taken for branch in other.after.branches} if other else {}
+        if differing := [
+            b.line for b in turn.after.branches if taken.get(b[:2], b.taken) != b.taken and b.subject != "flag"
+        ]:
+            return differing[0]
+    return None
 
 
 def _lines_that_ran(evidence: Evidence, run: Transcript, turn: Turn, call: IssuedCall) -> list[int | None]:

@@ -135,12 +135,16 @@ def wrong_tool_run(evidence: Evidence) -> Judgement:
 
 
 def _other_tool(turn: Turn, call: IssuedCall, others: list[str]) -> tuple[str, int | None] | None:
-    if len(turn.calls) > 1 or any(is_named_for(entered.name, call.name) for entered in turn.after.calls):
+    if len(turn.calls) > 1 or any(
+        is_named_for(e.name, call.name) or e.tool_name == call.name for e in turn.after.calls
+    ):
         return None
     given = [entered for entered in turn.after.calls if entered.carries == call.id and not entered.dispatches]
     for entered in given[:1]:  # a tool may use another one inside
-        if any(is_named_for(entered.name, name) for name in others):
-            return entered.name, entered.called_from
+        if other := next(
+            (name for name in others if is_named_for(entered.name, name) or entered.tool_name == name), None
+        ):
+            return other, entered.called_from
     for error in turn.after.caught:
         refused = re.match(r"TypeError: (?:\S+\.)?(\w+)\(\) (got an unexpected|missing)", error.headline)
         if refused and refused[1] in others:

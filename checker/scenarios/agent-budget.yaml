@@ -1,4 +1,5 @@
 title: The Agent SDK runs out of budget
+order: 230
 tags: [agent-failure]
 twin: end-turn
 needs: [finishes, agent-sdk]

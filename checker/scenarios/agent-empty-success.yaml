@@ -1,4 +1,5 @@
 title: The Agent SDK succeeds with nothing to say
+order: 260
 needs: [finishes, agent-sdk]
 replies:
   - calls: 1

@@ -1,4 +1,5 @@
 title: The Agent SDK is interrupted
+order: 240
 tags: [agent-failure]
 twin: end-turn
 needs: [finishes, agent-sdk]

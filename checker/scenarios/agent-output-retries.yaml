@@ -1,4 +1,5 @@
 title: The Agent SDK never gets valid structured output
+order: 250
 tags: [agent-failure]
 twin: end-turn
 needs: [finishes, agent-sdk]

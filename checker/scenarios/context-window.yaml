@@ -1,4 +1,5 @@
 title: The answer fills the context window
+order: 110
 tags: [bad-stop, truncated]
 twin: end-turn
 needs: [finishes, messages-api]

@@ -1,4 +1,5 @@
 title: A tool call is cut off by max_tokens
+order: 100
 tags: [bad-stop, unusable-call]
 needs: [finishes, messages-api]
 replies:

@@ -1,4 +1,5 @@
 title: The last reply is empty
+order: 180
 tags: [odd-shape]
 needs: [finishes, messages-api]
 replies:

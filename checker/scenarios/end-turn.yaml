@@ -1,4 +1,5 @@
 title: One tool round, then the answer
+order: 20
 tags: [ordinary]
 replies:
   - calls: 1

@@ -1,4 +1,5 @@
 title: A long task of seven tool rounds
+order: 50
 tags: [long]
 needs: [finishes]
 replies:

@@ -1,4 +1,5 @@
 title: The answer is cut off by max_tokens
+order: 90
 tags: [bad-stop, truncated]
 twin: end-turn
 needs: [finishes, messages-api]

@@ -1,4 +1,5 @@
 title: The API answers 529 (overloaded) three times
+order: 210
 tags: [api-error]
 needs: [finishes, messages-api]
 replies:

@@ -1,4 +1,5 @@
 title: Several calls in one reply
+order: 30
 tags: [ordinary, parallel]
 replies:
   - calls: 2

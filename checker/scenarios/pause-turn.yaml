@@ -1,4 +1,5 @@
 title: A server tool pauses the turn
+order: 170
 tags: [paused]
 needs: [finishes, messages-api]
 replies:

@@ -1,4 +1,5 @@
 title: The API answers 429 (rate limit) three times
+order: 200
 tags: [api-error]
 needs: [finishes, messages-api]
 replies:

@@ -1,4 +1,5 @@
 title: Claude refuses
+order: 120
 tags: [bad-stop, refused]
 twin: end-turn
 needs: [finishes, messages-api]

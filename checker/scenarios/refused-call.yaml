@@ -1,4 +1,5 @@
 title: Claude refuses partway through a tool call
+order: 130
 tags: [bad-stop, unusable-call]
 needs: [finishes, messages-api]
 replies:

@@ -1,4 +1,5 @@
 title: Claude never stops calling tools
+order: 60
 tags: [runaway]
 twin: three-rounds
 replies:

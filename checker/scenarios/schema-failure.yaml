@@ -1,4 +1,5 @@
 title: The output never matches its schema
+order: 150
 tags: [bad-stop, other-stop]
 twin: end-turn
 needs: [finishes, messages-api]

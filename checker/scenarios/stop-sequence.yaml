@@ -1,4 +1,5 @@
 title: One of the loop's stop sequences fires
+order: 140
 tags: [bad-stop, other-stop]
 twin: end-turn
 needs: [finishes, messages-api, stop-sequences]

@@ -1,4 +1,5 @@
 title: Claude talks while it calls tools
+order: 40
 tags: [ordinary, chatty]
 replies:
   - calls: 1

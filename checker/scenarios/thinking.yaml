@@ -1,4 +1,5 @@
 title: Each reply opens with a thinking block
+order: 190
 tags: [odd-shape, chatty]
 needs: [finishes]
 replies:

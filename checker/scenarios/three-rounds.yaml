@@ -1,4 +1,5 @@
 title: Three tool rounds, then the answer
+order: 10
 tags: [baseline, ordinary]
 replies:
   - calls: 1

@@ -1,4 +1,5 @@
 title: One of two tools fails
+order: 70
 tags: [tool-error]
 needs: [finishes, messages-api]
 replies:

@@ -1,4 +1,5 @@
 title: A stop reason that does not exist yet
+order: 160
 tags: [bad-stop, other-stop]
 twin: end-turn
 needs: [finishes, messages-api]

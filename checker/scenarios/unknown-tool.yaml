@@ -1,4 +1,5 @@
 title: Claude names a tool that does not exist
+order: 80
 tags: [tool-error]
 needs: [finishes, messages-api]
 replies:

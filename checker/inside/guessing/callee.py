@@ -32,6 +32,7 @@ def call(callee: StandIn, arguments: tuple[Any, ...], keywords: Json) -> Any:
         return method(*arguments, **keywords)
     first = arguments[0] if arguments else None
     if isinstance(first, FunctionType | type) and caller and is_decorating(caller):
+        _note_option_default(callee, first)
         return first
     if _sends_a_request(first):
         return _wrapped_call(first, arguments[1:], keywords)
@@ -42,11 +43,20 @@ def call(callee: StandIn, arguments: tuple[Any, ...], keywords: Json) -> Any:
     return _result(callee, given, dict(enumerate(arguments)) | keywords, caller)
 
 
+def _note_option_default(decorator: StandIn, function: Any) -> None:
+    """As in `@click.option("--max-steps", default=15)`: the function is called with that value."""
+    flags = [flag for flag in decorator._made_from if type(flag) is str and flag.startswith("--")]
+    if flags and "default" in decorator._keywords and isinstance(function, FunctionType):
+        defaults = vars(function).setdefault("__lab_defaults__", {})
+        defaults[flags[0][2:].replace("-", "_")] = decorator._keywords["default"]
+
+
 def _real_method(callee: StandIn, keywords: Json, caller: FrameType | None) -> Callable[..., Any] | None:
     parent, name = callee._parent, callee._name
     if parent is None:
         return None
     if name in _SDK_METHODS and "messages" in keywords and parent._name != "completions":
+        RUN.client_invented = True
         is_async = caller is not None and caller.f_lineno in awaited_lines
         client = anthropic.AsyncAnthropic() if is_async else anthropic.Anthropic()
         resource = client.beta.messages if name == "tool_runner" or ".beta." in callee._path else client.messages
@@ -96,6 +106,7 @@ def _result(callee: StandIn, given: tuple[Any, ...], arguments: dict[Any, Any], 
         RUN.activity.reply_given_to = callee._path
     result = StandIn(callee._path, _text(callee, given), callee)
     result._made_from, result._reads_reply = given, callee._reads_reply or reply is not None
+    result._keywords = {name: value for name, value in arguments.items() if isinstance(name, str)}
     result._blocks = history.blocks_in(given)
     history.keep(callee, given, result)
     if not any(isinstance(value, StandIn) and value._record for value in (callee, *given)):

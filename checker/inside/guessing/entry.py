@@ -70,12 +70,22 @@ def _call(function: Callable[..., Any], scope: dict[str, Any]) -> Any:
         is_wanted = parameter.default in (None, "", [], ()) and _is_usually_given(name)
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD) or not (is_needed or is_wanted):
             continue
-        value = _argument(name, parameter.annotation, scope)
+        value = _declared_default(function, parameter)
+        if value is None:
+            value = _argument(name, parameter.annotation, scope)
         if parameter.kind is parameter.POSITIONAL_ONLY:
             positional.append(value)
         else:
             keywords[name] = value
     return function(*positional, **keywords)
+
+
+def _declared_default(function: Callable[..., Any], parameter: inspect.Parameter) -> object:
+    """One given to a missing framework, in a decorator or as in `steps: int = typer.Option(15)`."""
+    declared = getattr(function, "__dict__", {}).get("__lab_defaults__", {}).get(parameter.name)
+    if isinstance(option := parameter.default, StandIn):
+        declared = option._keywords.get("default", next(iter(option._made_from), None))
+    return declared if type(declared) in (bool, int, float) else None
 
 
 def _is_usually_given(name: str) -> bool:

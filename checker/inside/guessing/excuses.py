@@ -16,6 +16,7 @@ from checker.inside.recorder import RUN
 _ENVIRONMENTAL = (OSError, ImportError, subprocess.SubprocessError)
 _LIBRARY_ERRORS = ("sqlite3", "zoneinfo", "configparser", "locale", "_curses", "termios")
 _NAMES_A_REPLY = re.compile(r"Block\b|Message\b|Event\b")
+_SYNC_OR_ASYNC = re.compile(r"await|async|coroutine", re.I)
 _DECIDED = "__lab_ours__"
 
 
@@ -50,7 +51,7 @@ def _caused_by_checker(error: Exception, frame: FrameType, lines: range) -> bool
         return False
     if isinstance(error, _ENVIRONMENTAL) or type(error).__module__.partition(".")[0] in _LIBRARY_ERRORS:
         return True
-    if _failed_to_parse_our_prose(error):
+    if _failed_to_parse_our_prose(error) or (RUN.client_invented and _SYNC_OR_ASYNC.search(str(error))):
         return True
     if not _may_be_ours(error):
         return False

@@ -7,9 +7,6 @@ from checker.inside.guessing.stand_in import StandIn, holds_stand_in
 from checker.inside.recorder import RUN, Json
 
 _USUAL = {"model": "claude-sonnet-5", "max_tokens": 1024, "max_iterations": names.CAP}
-_USUAL_TOOLS = {"get_order": ["order_id"], "get_refund_policy": ["topic"]}
-
-expected_tools: dict[str, list[str]] = {}
 
 
 class _Settings:
@@ -48,7 +45,7 @@ def _tools(tools: Any) -> Any:
         return real
     RUN.tools_invented = True
     declared = [tool.get("name") if isinstance(tool, dict) else getattr(tool, "name", None) for tool in real]
-    invented = {name: keys for name, keys in (expected_tools or _USUAL_TOOLS).items() if name not in declared}
+    invented = {name: keys for name, keys in names.expected_tools().items() if name not in declared}
     RUN.supply(f"Tool definitions for {', '.join(f'`{name}`' for name in invented) or 'nothing'}.")
     return real + [_definition(name, parameters) for name, parameters in invented.items()]
 

@@ -6,6 +6,9 @@ QUESTION = "Please look into order A-1042 and tell me what you find."
 MISSING_RESULT = "(whatever the missing code returns)"
 CAP = 10
 
+TOOLS_IN_THE_PASTE: dict[str, list[str]] = {}
+"""Those that its code is ready to run, with their arguments."""
+
 _LIMIT = r"(max|limit|cap|budget)"
 _ROUNDS = r"(turn|iter|step|round|loop|attempt|retr|depth|call|hop|cycle|request)"
 
@@ -22,3 +25,7 @@ adds_to_history = re.compile(r"add|append|push|record|extend|remember", re.I).se
 is_connection = re.compile(
     r"client|session|tools$|executor|handlers?$|registry|anthropic|^_?(mcp|db|conn)", re.I
 ).search
+
+
+def expected_tools() -> dict[str, list[str]]:
+    return TOOLS_IN_THE_PASTE or {"get_order": ["order_id"], "get_refund_policy": ["topic"]}

@@ -32,11 +32,14 @@ class StandIn(str):
     _name: str
     _parent: "StandIn | None"
     _made_from: tuple[Any, ...] = ()
+    _keywords: Json = {}  # noqa: RUF012 (replaced, never changed)
     _items: list[Any] | None = None
     _blocks: tuple[Json, ...] = ()
     """The tool calls that it was made from."""
     _record: Json | None = None
     _reads_reply = False
+    _tool_name = ""
+    """For an element of a missing list of tools."""
 
     def __new__(cls, path: str, text: str | None = None, parent: "StandIn | None" = None) -> "StandIn":
         stand_in = super().__new__(cls, text or MARK + re.sub(r"\W", "_", path, flags=re.ASCII)[-40:])
@@ -53,6 +56,8 @@ class StandIn(str):
 
     def _child(self, name: str, label: str | None = None) -> "StandIn":
         text = str.__str__(self)[:80] + "_" + re.sub(r"\W", "_", name, flags=re.ASCII)[:20]
+        if name == "name" and self._tool_name:
+            text = self._tool_name
         if self._record is not None and names.is_error_flag(name):
             self._record["reports_errors"] = True
         return StandIn(f"{self._path}.{label or name}", text, self)
@@ -65,6 +70,8 @@ class StandIn(str):
     # As an object, module, class or function
 
     def __getattr__(self, name: str) -> Any:
+        if name == "__name__":
+            return self._tool_name or self._name
         if name.startswith("__"):
             raise AttributeError(name)
         if (
@@ -118,6 +125,10 @@ class StandIn(str):
             self._items = [self._for_block(block) for block in self._blocks]
             if not self._items and not self._reads_reply:
                 self._items += [self._child("1", "item"), self._child("2", "item")]
+                for item, name in zip(
+                    self._items, names.expected_tools() if "tool" in self._path.lower() else (), strict=False
+                ):
+                    item._tool_name = name
         return self._items
 
     def _for_block(self, block: Json) -> "StandIn":
@@ -254,7 +265,7 @@ class MissingBase:
     """The base class of a pasted class whose real one is missing."""
 
     def __init__(self, *_: object, **fields: object) -> None:
-        vars(self).update(fields)
+        vars(self).update({name: value for name, value in fields.items() if value is not None})
 
     def __init_subclass__(cls, **_: object) -> None:
         pass

@@ -27,6 +27,16 @@ def subject_of(test: ast.AST) -> str:
     )
 
 
+def is_condition(value: ast.expr) -> bool:
+    """As in `finished = "done" in text`, which decides what a later test only reads."""
+    match value:
+        case ast.BoolOp(values=parts):
+            return any(map(is_condition, parts))
+        case ast.Compare() | ast.UnaryOp(op=ast.Not()) | ast.Call(func=ast.Name(id="any" | "all" | "bool")):
+            return True
+    return False
+
+
 def way_onward(outline: Outline, node: ast.If) -> bool | None:
     """The outcome to choose if a stand-in is asked: towards a request, and away from an exit."""
     reaches = outline.reaching.within(*node.body), outline.reaching.within(*node.orelse)

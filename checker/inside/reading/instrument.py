@@ -4,12 +4,12 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from checker.inside.reading.branches import is_guard, subject_of, way_onward
+from checker.inside.reading.branches import is_condition, is_guard, subject_of, way_onward
 from checker.inside.reading.outline import Function, Loop, Outline, name_of, span
 
 HOOKS = "__lab__"
 _HELD = "__lab_held__"
-_MESSAGE_KEYS = {"messages", "role", "type", "tool_use_id"}
+_MESSAGE_KEYS = {"content", "messages", "role", "type", "tool_use_id"}
 _FIELDS = ("content", "tool_use_id")
 _DUMPERS = ("model_dump", "to_dict", "to_param")
 _MESSAGE_MAKERS = ("dict", "MessageParam", "ToolResultBlockParam", "BetaMessageParam", "BetaToolResultBlockParam")
@@ -42,6 +42,7 @@ class Instrumenter(ast.NodeTransformer):
         self._outline = outline
         self._parameters: list[str] = []
         self._yields = False
+        self._predicates = {function.name for function in outline.functions}
 
     # Tests and loops
 
@@ -87,7 +88,10 @@ class Instrumenter(ast.NodeTransformer):
             case ast.UnaryOp(op=ast.Not()):
                 test.operand = self._test(test.operand, None if onward is None else not onward)
             case _:
-                site = (test.lineno, test.end_lineno, test.col_offset, subject_of(test), onward)
+                # A helper's own test is the one to change.
+                asks_a_helper = isinstance(test, ast.Call) and name_of(test.func) in self._predicates
+                subject = "flag" if asks_a_helper else subject_of(test)
+                site = (test.lineno, test.end_lineno, test.col_offset, subject, onward)
                 visited = self.generic_visit(test) if isinstance(test, ast.Compare) else self.visit(test)
                 return _hook("test", test, visited, site)
         return test
@@ -141,7 +145,7 @@ class Instrumenter(ast.NodeTransformer):
     def visit_Return(self, node: ast.Return) -> ast.stmt:
         if node.value is None:
             return node
-        node.value = _hook("returns", node, _watched_for_trimming(self.visit(node.value)))
+        node.value = _hook("returns", node, self._value(node.value))
         recovery = ast.Return(_hook("returns", node, _hook("excused", node, "result")), **_start_of(node))
         return _try([node], self._excuse(node), [recovery])
 
@@ -181,10 +185,9 @@ class Instrumenter(ast.NodeTransformer):
     # Statements that may fail for want of something that the paste's own machine has
 
     def visit_Assign(self, node: ast.Assign) -> ast.stmt:
-        node.value = self._filled(node.value)
+        node.value = self._value(node.value)
         if isinstance(target := node.targets[0], ast.Subscript) and name_of(target) in _FIELDS:
             target.value = _hook("amends", node, target.value, _FIELDS.index(name_of(target)) + 1, node.lineno)
-        node.value = _watched_for_trimming(node.value)
         return node if isinstance(node.value, ast.Constant) else self._excusable(node, node.targets)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:
@@ -256,9 +259,7 @@ class Instrumenter(ast.NodeTransformer):
     # Messages and placeholders
 
     def visit_Dict(self, node: ast.Dict) -> ast.expr:
-        fields = {
-            key.value: value for key, value in zip(node.keys, node.values, strict=True) if isinstance(key, ast.Constant)
-        }
+        fields = _fields(node)
         self.generic_visit(node)
         node.values = [self._filled(value) if _is_ellipsis(value) else value for value in node.values]
         return self._tracked(node, fields)
@@ -279,9 +280,20 @@ class Instrumenter(ast.NodeTransformer):
             return _hook("kept", node, node, node.lineno)
         return self._tracked(node, fields) if name_of(node.func) in _MESSAGE_MAKERS else node
 
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        fields = _fields(node.right) if isinstance(node.op, ast.BitOr) and isinstance(node.right, ast.Dict) else {}
+        self.generic_visit(node)
+        return self._tracked(node, fields)
+
     def visit_List(self, node: ast.List) -> ast.List:
         node.elts = [self._filled(element) for element in node.elts]
         return node
+
+    def _value(self, value: ast.expr) -> ast.expr:
+        """One that is assigned or returned."""
+        site = (value.lineno, -value.col_offset, subject_of(value)) if is_condition(value) else None
+        visited = _watched_for_trimming(self._filled(value))
+        return _hook("compared", value, visited, site) if site else visited
 
     def _filled(self, value: ast.expr) -> ast.expr:
         filled: ast.expr = _hook("placeholder", value) if _is_ellipsis(value) else self.visit(value)
@@ -295,6 +307,11 @@ class Instrumenter(ast.NodeTransformer):
         for_caller = "role" in fields and isinstance(content, ast.Name) and content.id in self._parameters
         lines = tuple(fields[key].lineno if key in fields else None for key in _FIELDS)
         return _hook("built", node, node, (node.lineno, *lines), for_caller)
+
+
+def _fields(display: ast.Dict) -> dict[Any, ast.expr]:
+    pairs = zip(display.keys, display.values, strict=True)
+    return {key.value: value for key, value in pairs if isinstance(key, ast.Constant)}
 
 
 def _parameter_names(signature: ast.arguments) -> list[str]:

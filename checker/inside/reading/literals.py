@@ -12,6 +12,7 @@ from checker.inside.reading.outline import Function, Outline, name_of, span
 _TEXT_METHODS = ("startswith", "endswith", "find", "rfind", "index", "count")
 _PATTERN_FUNCTIONS = ("compile", "search", "match", "fullmatch", "findall", "finditer")
 _NOT_PROSE = re.compile(r"(type|name|role|reason|__name__|status|id|event|kind|mode|op|operation|action|provider)$")
+_NAMES_A_TOOL = re.compile(r"(^|tool_?|func\w*|fn_?|call_?)name$")
 _MAX_PHRASE = 80
 _MAX_LITERALS = 150
 
@@ -61,6 +62,13 @@ class Literals:
             if all(isinstance(value, ast.Name | ast.Lambda) for value in table.values) and self._is_looked_up(table):
                 pairs = zip(table.keys, table.values, strict=True)
                 names |= {text: name_of(value) for key, value in pairs if key for text in self._strings(key)}
+        for call in self._outline.all(ast.Call):  # as in `get_order(**block.input)`
+            if (
+                name_of(call.func) in functions
+                and any(k.arg is None and name_of(k.value) == "input" for k in call.keywords)
+                and not call.args
+            ):
+                names.setdefault(name_of(call.func), name_of(call.func))
         read = self._input_keys()
         usable = [name for name in names if re.fullmatch(r"[a-zA-Z][\w-]{0,63}", name, re.ASCII)]
         return {name: _parameters(functions[names[name]]) if names[name] in functions else read for name in usable[:6]}
@@ -71,14 +79,14 @@ class Literals:
         for call in self._outline.all(ast.Call):
             if isinstance(call.func, ast.Attribute) and call.func.attr == "get" and call.args:
                 lookups.append((call.func.value, call.args[0]))
-        return any(name_of(holder) in holders and name_of(key).endswith("name") for holder, key in lookups)
+        return any(name_of(holder) in holders and _NAMES_A_TOOL.search(name_of(key)) for holder, key in lookups)
 
     def _compared_with_names(self) -> Iterator[ast.expr]:
         for comparison in self._outline.all(ast.Compare):
-            if name_of(comparison.left).endswith("name"):
+            if _NAMES_A_TOOL.search(name_of(comparison.left)):
                 yield comparison.comparators[0]
         for match in self._outline.all(ast.Match):
-            if name_of(match.subject).endswith("name"):
+            if _NAMES_A_TOOL.search(name_of(match.subject)):
                 yield from (case.pattern.value for case in match.cases if isinstance(case.pattern, ast.MatchValue))
 
     def _input_keys(self) -> list[str]:

@@ -11,7 +11,7 @@ from checker.inside.reading import names
 from checker.inside.reading.instrument import Instrumenter
 from checker.inside.reading.literals import Literals, function_spans, keyword_lines
 from checker.inside.reading.loops import find_loops
-from checker.inside.reading.outline import Outline, span
+from checker.inside.reading.outline import Outline, name_of, span
 from checker.inside.reading.paste import FILENAME, Unreadable, read_paste, syntax_error
 
 _OTHER_LIBRARIES = (
@@ -100,6 +100,8 @@ def _awaited_lines(outline: Outline) -> list[int]:
         *(node.items[0].context_expr for node in outline.all(ast.AsyncWith)),
     ]
     waits += [node.iter for node in outline.all(ast.AsyncFor)]
+    awaited_names = {name_of(wait.value if isinstance(wait, ast.Await) else wait) for wait in waits}
+    waits += [node.value for node in outline.all(ast.Assign) if name_of(node.targets[0]) in awaited_names - {""}]
     called = {id(call.func) for call in outline.all(ast.Call)}
     senders = [sender for sender in outline.senders if id(sender) in called]
     return [line for sender in senders if any(sender.lineno in span(wait) for wait in waits) for line in span(sender)]

@@ -60,6 +60,7 @@ def _ignore_credentials(client: Any) -> None:
             name: options[name] for name in _CLIENT_OPTIONS if name in options and not holds_stand_in(options[name])
         }
         construct(self, api_key="sk-ant-dummy", **kept)
+        self._platform = "Linux"  # or an async client asks a thread, and lets other tasks in
 
     client.__init__ = __init__
 
