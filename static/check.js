@@ -7,7 +7,7 @@ const MAX_RETRIES = 12;
 
 const form = document.querySelector("#check-form");
 const host = document.querySelector("[data-editor]");
-const editor = host && new Editor(host, { onEdit, onSubmit: () => form?.requestSubmit(), onFile: openFile });
+const editor = host && new Editor(host, { onEdit: keepAsDraft, onFile: openFile });
 let running;
 
 function say(text, state = "") {
@@ -32,10 +32,6 @@ const draft = {
   },
 };
 
-function onEdit(isByUser) {
-  if (isByUser) keepAsDraft();
-}
-
 function keepAsDraft() {
   draft.save(editor.text);
   form.querySelector("[data-back-to-draft]").hidden = true;
@@ -58,6 +54,7 @@ function restoreDraft() {
   editor.text = saved;
   if ("restore" in form.dataset) return;
   editor.text = given;
+  editor.showFindings([], editor.snapshot());
   Object.assign(form.querySelector("[data-back-to-draft]"), { hidden: false, onclick: () => replaceAndCheck(saved) });
 }
 
@@ -138,6 +135,7 @@ async function showAnswer(response, snapshot) {
   markFindings(snapshot);
   const verdict = document.querySelector("#verdict");
   say(verdict?.textContent ?? "", "done");
+  if (document.activeElement === document.body) verdict?.focus({ preventScroll: true });
   // Where the report is beside the editor and in view, this moves nothing.
   (verdict?.closest(".verdict") ?? parts[0]).scrollIntoView({ block: "nearest" });
 }
@@ -184,6 +182,11 @@ if (form) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     check(event.submitter);
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.target.closest("a")) return;
+    event.preventDefault();
+    form.requestSubmit();
   });
   restoreDraft();
 }

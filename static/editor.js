@@ -32,28 +32,44 @@ const hangingIndent = cm.EditorView.decorations.of(({ viewport, state }) => {
   return cm.Decoration.set(ranges);
 });
 
+/** Centring a line scrolls the editor alone. Left to itself it moves the page too, away from the replay on a phone. */
+const centreQuietly = cm.EditorView.scrollHandler.of((view, range, { y }) => {
+  if (y !== "center") return false;
+  const { scrollDOM } = view;
+  const offset = view.lineBlockAt(range.head).top - scrollDOM.scrollTop;
+  if (offset < 40 || offset > scrollDOM.clientHeight - 100) scrollDOM.scrollTop += offset - scrollDOM.clientHeight / 2;
+  return true;
+});
+
 function indentOf(line) {
   return Math.max(line.text.search(/\S/), 0);
 }
 
-class FindingLabel extends cm.WidgetType {
-  constructor(mark) {
-    super();
-    this.mark = mark;
-  }
+/**
+ * One line's findings, worst first. CSS draws their titles: as a block widget they would be in the editable DOM,
+ * and CodeMirror drops the line break after one when several lines arrive at once, as in dictation.
+ */
+function findingsDecoration(marks) {
+  const attributes = { "data-findings": marks.map((mark) => `↑ ${mark.text}`).join("\n") };
+  return cm.Decoration.line({ class: `cm-marked ${marks[0].severity}`, attributes, open: marks[0].open });
+}
 
-  toDOM() {
-    const label = Object.assign(document.createElement("div"), { className: `cm-finding ${this.mark.severity}` });
-    label.append(Object.assign(document.createElement("span"), { textContent: this.mark.text, onclick: this.mark.open }));
-    return label;
-  }
+const findingsField = decorationField(setDecorations.findings);
+
+function openClickedFinding(event, view) {
+  if (!event.target.matches(".cm-marked")) return;
+  const line = view.state.doc.lineAt(view.posAtDOM(event.target));
+  if (event.clientY <= view.coordsAtPos(line.to).bottom + 2) return;
+  view.state.field(findingsField).between(line.from, line.from, (from, to, { spec }) => void spec.open());
 }
 
 export class Editor {
   /** The text that the report on the page is about, and the edits made since, so that its lines can still be found. */
   #reported;
+  /** The same, for the text that is being checked. */
+  pending;
 
-  constructor(host, { onEdit, onSubmit, onFile }) {
+  constructor(host, { onEdit, onFile }) {
     this.textarea = host.querySelector("textarea");
     const isReadOnly = this.textarea.readOnly;
     this.view = new cm.EditorView({
@@ -69,6 +85,7 @@ export class Editor {
         }),
         cm.lineNumbers(),
         host.clientWidth >= MIN_WIDTH_TO_WRAP ? [cm.EditorView.lineWrapping, hangingIndent] : [],
+        centreQuietly,
         cm.history(),
         cm.placeholder(this.textarea.placeholder),
         cm.pythonLanguage,
@@ -76,14 +93,14 @@ export class Editor {
         cm.indentOnInput(),
         cm.bracketMatching(),
         cm.syntaxHighlighting(colours),
-        Object.values(setDecorations).map(decorationField),
+        findingsField,
+        decorationField(setDecorations.step),
         cm.keymap.of([
-          ...["Ctrl-Enter", "Mod-Enter"].map((key) => ({ key, run: () => (onSubmit(), true) })),
-          ...cm.defaultKeymap,
+          ...cm.defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), // the page uses it for Check
           ...cm.historyKeymap,
           ...(isReadOnly ? [] : [cm.indentWithTab]),
         ]),
-        cm.EditorView.domEventHandlers({ drop: (event) => onFile(event.dataTransfer.files[0]) }),
+        cm.EditorView.domEventHandlers({ click: openClickedFinding, drop: (event) => onFile(event.dataTransfer.files[0]) }),
         cm.EditorView.updateListener.of((update) => update.docChanged && this.#edited(update, onEdit)),
       ],
     });
@@ -94,41 +111,46 @@ export class Editor {
   #edited(update, onEdit) {
     this.textarea.value = this.text;
     for (const snapshot of new Set([this.#reported, this.pending])) snapshot?.edits.push(update.changes.desc);
-    onEdit(update.transactions.some((change) => !change.isUserEvent("set")));
+    if (update.transactions.some((change) => !change.isUserEvent("set"))) onEdit();
   }
 
   get text() {
     return this.view.state.doc.toString();
   }
 
-  /** Replace the text in a way that Undo can take back. */
+  /** Replace only the part that differs, so that the other lines can still be found. Undo takes it back. */
   set text(text) {
+    const [before, after] = [this.text.split("\n"), text.split("\n")];
+    let [head, tail] = [0, 0];
+    const shared = Math.min(before.length, after.length) - 1;
+    while (head < shared && before[head] === after[head]) head++;
+    while (head + tail < shared && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+    const { doc } = this.view.state;
+    const insert = after.slice(head, after.length - tail).join("\n");
+    const changes = { from: doc.line(head + 1).from, to: doc.line(doc.lines - tail).to, insert };
     const effects = Object.values(setDecorations).map((effect) => effect.of(cm.Decoration.none));
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text }, effects, userEvent: "set" });
+    this.view.dispatch({ changes, effects, userEvent: "set" });
   }
 
   snapshot() {
     return { doc: this.view.state.doc, edits: [] };
   }
 
-  /** Where a line of the reported text is now, if it has such a line. */
+  /** Where a line of the reported text is now, unless it has been deleted. */
   findLine(number) {
     const { doc, edits } = this.#reported;
     if (!(number >= 1 && number <= doc.lines)) return undefined;
     const line = doc.line(number);
-    const start = line.from + indentOf(line);
-    return this.view.state.doc.lineAt(edits.reduce((position, edit) => edit.mapPos(position, 1), start));
+    const follow = (position, edit) => (position === null ? null : edit.mapPos(position, 1, cm.MapMode.TrackDel));
+    const position = edits.reduce(follow, Math.min(line.from + (indentOf(line) || 1), line.to));
+    return position === null ? undefined : this.view.state.doc.lineAt(position);
   }
 
-  showFindings(marks, snapshot = this.snapshot()) {
+  showFindings(marks, snapshot = this.#reported) {
     this.#reported = snapshot;
-    const ranges = marks.flatMap((mark) => {
-      const line = this.findLine(mark.line);
-      if (!line) return [];
-      return [
-        cm.Decoration.line({ class: `cm-marked ${mark.severity}` }).range(line.from),
-        cm.Decoration.widget({ widget: new FindingLabel(mark), block: true, side: 1 }).range(line.to),
-      ];
+    const ranges = [...new Set(marks.map((mark) => mark.line))].flatMap((number) => {
+      const line = this.findLine(number);
+      return line ? [findingsDecoration(marks.filter((mark) => mark.line === number)).range(line.from)] : [];
     });
     this.view.dispatch({ effects: setDecorations.findings.of(cm.Decoration.set(ranges, true)) });
     this.point(undefined);
@@ -142,17 +164,9 @@ export class Editor {
     this.reveal(number);
   }
 
-  /** Scrolls the editor alone. CodeMirror's own scrolling moves the page too, away from the replay on a phone. */
   reveal(number) {
     const line = this.findLine(number);
-    if (!line) return;
-    this.view.requestMeasure({
-      read: (view) => view.lineBlockAt(line.from).top,
-      write: (top, { scrollDOM }) => {
-        const offset = top - scrollDOM.scrollTop;
-        if (offset < 40 || offset > scrollDOM.clientHeight - 100) scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
-      },
-    });
+    if (line) this.view.dispatch({ effects: cm.EditorView.scrollIntoView(line.from, { y: "center" }) });
   }
 
   edit(number) {

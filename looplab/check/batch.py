@@ -1,6 +1,7 @@
 """What `looplab check` does: read the files, grade them in order, and print as each report arrives."""
 
 import json
+import os
 import shlex
 import sys
 from collections import Counter
@@ -17,9 +18,9 @@ from checker.local import LocalChecker
 from checker.redaction import redact
 from checker.report import Report, Submission, Verdict
 from checker.scenario import Scenario
-from looplab.check.outline import plural
 from looplab.check.sources import MAX_FILE_BYTES, SUFFIXES, Source, Unreadable, find_submissions, read_source
 from looplab.check.terminal import harmless, report_view, run_view, summary_row, summary_table
+from looplab.check.wording import plural
 
 
 class Batch:
@@ -31,6 +32,8 @@ class Batch:
         self.console = Console(highlight=False, width=None if sys.stdout.isatty() else 120)
         self.rows: list[tuple[Text, ...]] = []
         self.verdicts = Counter[Verdict]()
+        self.folder = ""
+        """What every name starts with, and so the summary leaves out."""
         self._has_printed = False
 
     def add(self, name: str, source: Source, report: Report, in_full: bool = True) -> None:
@@ -42,7 +45,7 @@ class Batch:
             for run in report.runs:
                 if any(scenario.id == run.scenario for scenario in self.scenarios):
                     self._print(run_view(run))
-        self.rows.append(summary_row(name, report))
+        self.rows.append(summary_row(name.removeprefix(self.folder), report))
         self.verdicts[report.verdict] += 1
 
     def summarise(self) -> None:
@@ -68,6 +71,8 @@ class Batch:
 def check_files(checker: LocalChecker, targets: Sequence[str], loop: int | None, batch: Batch) -> int:
     names = [name for target in targets for name in _expand(target)]
     has_folder = names != list(targets)
+    if has_folder and len(targets) == 1:
+        batch.folder = f"{Path(targets[0])}{os.sep}"
     sources, ahead = tee(map(_read, names))
     reports = checker.grade_all(
         Submission(code=source.code, loop=loop, scenarios=batch.scenarios)
@@ -107,7 +112,7 @@ def _progress(is_shown: bool) -> Progress:
 def _read_scenarios(files: Sequence[str]) -> list[Scenario]:
     if not files:
         return []
-    from checker.external.scenario_file import BadScenario, read_scenario
+    from looplab.scenario_file import BadScenario, read_scenario
 
     try:
         return [read_scenario(file) for file in files]

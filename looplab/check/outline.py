@@ -7,6 +7,7 @@ from functools import cached_property
 from checker.report import Check, Finding, Report
 from looplab.check.messages import Message, Tags, compare
 from looplab.check.replay import Branch, Replay, branches
+from looplab.check.wording import plural
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,19 @@ class Outline:
         return ", ".join(plural(count, severity) for severity, count in counts.items()) or "No findings"
 
     @property
+    def checks_tally(self) -> str:
+        passed, not_judged = len(self.checks("passed")), len(self.checks("not-judged"))
+        return f"{plural(passed, 'check')} passed" + (f", {not_judged} not judged" if not_judged else "")
+
+    @property
+    def not_judged(self) -> dict[str, list[Check]]:
+        """By reason, since one finding often blocks many checks."""
+        groups: dict[str, list[Check]] = {}
+        for check in self.checks("not-judged"):
+            groups.setdefault(check.reason or "", []).append(check)
+        return groups
+
+    @property
     def memo(self) -> str:
         """What the next check needs to know of this one. It travels in the form, so nothing is stored."""
         return " ".join([str(self.report.score), *dict.fromkeys(finding.rule for finding in self.report.findings)])
@@ -87,15 +101,3 @@ class Outline:
             new=[rule for rule in now if rule not in before],
             not_judged=[rule for rule in gone if rule in blocked],
         )
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def code_spans(text: str) -> list[tuple[str, bool]]:
-    """Split a report's sentence at its backticks, into (text, whether it is code). An unpaired one stays text."""
-    parts = text.split("`")
-    if len(parts) % 2 == 0:
-        parts[-2:] = ["`".join(parts[-2:])]
-    return [(part, bool(at % 2)) for at, part in enumerate(parts)]

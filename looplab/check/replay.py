@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from checker.report import Exchange, Finding, FunctionCall, Run
 from looplab.check.messages import Block, Message, Tags, as_items, one_line, read_blocks, read_message
+from looplab.check.wording import plural
 
 MAX_MESSAGES = 12
-MAX_STEPS_AFTER_DIFFERENCE = 4
 
 Kind = Literal["request", "reply", "rejection", "tool", "gap", "ending"]
 
@@ -42,14 +42,14 @@ class Replay:
         previous = 0
         for exchange in self.run.exchanges:
             if left_out := exchange.number - previous - 1:
-                yield Step("gap", f"{left_out} more {'request' if left_out == 1 else 'requests'}, not shown")
+                yield Step("gap", f"{plural(left_out, 'more request')}, not shown")
             if left_out or not previous:
                 self.tags.issue_echoed(as_items(exchange.request.get("messages")))
             yield self._request(exchange)
             yield self._reply(exchange)
             yield from (self._tool(exchange, call) for call in exchange.calls if call.answers)
             previous = exchange.number
-        yield Step("ending", self.run.summary, line=getattr(self.run, "line", None))
+        yield Step("ending", self.run.summary, line=self.run.line)
 
     def _request(self, exchange: Exchange) -> Step:
         sent = as_items(exchange.request.get("messages"))
@@ -90,9 +90,11 @@ class Replay:
 
     def where(self, finding: Finding) -> int:
         """The step at which a finding shows: a faulty or rejected request, a mishandled reply, or else the end."""
-        rejected = self.position("rejection", finding.exchange) is not None
-        at = self.position("request" if finding.correction or rejected else "reply", finding.exchange)
-        return len(self.steps) - 1 if at is None else at
+        request = self.position("request", finding.exchange)
+        if request is None:
+            return len(self.steps) - 1
+        status = next(exchange.status for exchange in self.run.exchanges if exchange.number == finding.exchange)
+        return request if finding.correction or status == 400 else request + 1
 
 
 def _error_text(body: dict[str, Any]) -> str:
@@ -109,7 +111,8 @@ class Branch:
 
     run: Run
     reply: Step
-    then: list[Step]
+    then: list[str]
+    """What the loop did next, in short, down to how it ended."""
     marked_blocks: frozenset[Block]
     marked_stop: bool
 
@@ -128,8 +131,9 @@ def _gist(reply: Step) -> tuple[str, tuple[Block, ...]]:
 
 
 def _branch(replay: Replay, at: int, other: Step) -> Branch:
-    reply, *then, ending = replay.steps[at:]
-    if len(then) > MAX_STEPS_AFTER_DIFFERENCE + 1:
-        then[MAX_STEPS_AFTER_DIFFERENCE:] = [Step("gap", "More steps, not shown")]
+    reply, *rest, ending = replay.steps[at:]
+    then = [f"Runs `{step.call.function}`" for step in rest if step.call and step.exchange == reply.exchange]
+    if more := replay.run.exchanges[-1].number - (reply.exchange or 0):
+        then.append(f"Sends {plural(more, 'more request')}")
     marked_blocks = frozenset(reply.blocks) - frozenset(other.blocks)
-    return Branch(replay.run, reply, [*then, ending], marked_blocks, reply.stop_reason != other.stop_reason)
+    return Branch(replay.run, reply, [*then, ending.title], marked_blocks, reply.stop_reason != other.stop_reason)

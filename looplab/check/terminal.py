@@ -10,9 +10,10 @@ from rich.text import Text
 
 from checker.report import Finding, Report, Run
 from looplab.check.messages import Block, Message, one_line
-from looplab.check.outline import Evidence, Outline, code_spans
+from looplab.check.outline import Evidence, Outline
 from looplab.check.replay import Branch, Replay, Step
 from looplab.check.sources import Source
+from looplab.check.wording import code_spans
 
 STYLES = {
     "pass": "bold green",
@@ -165,8 +166,8 @@ def _diagram(replay: Replay, flagged: int | None = None) -> Table:
 
 
 def _branch(branch: Branch) -> Group:
-    then = [step.title if step.kind in ("request", "gap", "ending") else _step(step)[1] for step in branch.then]
-    return Group(_text(_step(branch.reply)[1], "yellow"), *(_text(f"-> {step}") for step in then))
+    then = [*branch.then, *([f"Returned `{one_line(branch.run.returned, 45)}`"] if branch.run.returned else [])]
+    return Group(_text(_step(branch.reply)[1], "yellow"), *(_sentence(f"-> {step}") for step in then))
 
 
 def _outcome(run: Run) -> Iterator[RenderableType]:
@@ -180,13 +181,11 @@ def _outcome(run: Run) -> Iterator[RenderableType]:
 def _closing(outline: Outline, verbose: bool) -> Iterator[RenderableType]:
     report, passed = outline.report, outline.checks("passed")
     if report.checks:
-        yield Text(f"{len(passed)} of {len(report.checks)} checks passed" + (":" if verbose else " (-v lists them)."))
+        yield Text(outline.checks_tally + (". Passed:" if verbose else ". Add -v for details."))
     if verbose and passed:
         yield _indented(*(_sentence(check.label) for check in passed))
-    blocked: dict[str, list[str]] = {}
-    for check in outline.checks("not-judged"):
-        blocked.setdefault(check.reason or "", []).append(check.rule)
-    yield from _list("Not judged:", [f"{', '.join(rules)}: {reason}" for reason, rules in blocked.items()])
+    blocked = outline.not_judged.items()
+    yield from _list("Not judged:", [f"{', '.join(each.rule for each in checks)}: {why}" for why, checks in blocked])
     yield from _list("Supplied by the checker:", report.supplied)
     if len(report.loops) > 1:
         choices = [f"`{loop.name}`: {'graded' if loop.graded else f'--loop {loop.line}'}" for loop in report.loops]
@@ -199,7 +198,8 @@ def _list(title: str, items: list[str]) -> Iterator[RenderableType]:
 
 
 def summary_row(name: str, report: Report) -> tuple[Text, ...]:
-    rules = (Text(finding.rule, STYLES[finding.severity].removeprefix("bold ")) for finding in report.findings)
+    costly = [finding for finding in report.findings if finding.severity != "note"]
+    rules = (Text(finding.rule, STYLES[finding.severity].removeprefix("bold ")) for finding in costly)
     findings = _text(one_line(report.reason)) if report.reason else Text(", ").join(rules)
     return _name(name), _verdict(report), Text("" if report.score is None else str(report.score)), findings
 
@@ -209,7 +209,7 @@ def summary_table(rows: list[tuple[Text, ...]]) -> Table:
     table.add_column("File", overflow="fold")
     table.add_column("Verdict", no_wrap=True)
     table.add_column("Score", justify="right", no_wrap=True)
-    table.add_column("Findings", overflow="fold")
+    table.add_column("Errors and warnings", overflow="fold")
     for row in rows:
         table.add_row(*row)
     return table

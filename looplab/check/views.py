@@ -13,8 +13,9 @@ from checker.report import MAX_CODE_BYTES, Report, Submission
 from looplab import grading
 from looplab.check.forms import grade_request, pasted_submission
 from looplab.check.messages import pretty_json
-from looplab.check.outline import Outline, code_spans, plural
+from looplab.check.outline import Outline
 from looplab.check.sources import MAX_FILE_BYTES, Unreadable, read_source
+from looplab.check.wording import code_spans, plural
 from looplab.security import csrf
 
 blueprint = Blueprint("check", __name__)
@@ -41,9 +42,7 @@ class ApiRequest(BaseModel):
 @blueprint.record_once
 def _set_up_templates(state: BlueprintSetupState) -> None:
     state.app.jinja_env.filters.update(ticks=ticks, pretty_json=pretty_json, plural=plural)
-    state.app.jinja_env.globals.update(
-        outline_of=Outline, key_pattern=(getattr(redaction, "KEY", None) or redaction._KEY).pattern
-    )
+    state.app.jinja_env.globals.update(outline_of=Outline, key_pattern=redaction.KEY.pattern)
 
 
 def ticks(text: str) -> Markup:

@@ -54,13 +54,14 @@ def test_a_wrong_loop_goes_through_its_replay_to_a_pass(page, editor, loop_text)
     expect(page.locator("#verdict")).to_have_text("This loop passes")
     expect(page.locator("#verdict")).to_be_in_viewport()
     expect(page.locator(".changes")).to_contain_text("Fixed split-results")
-    expect(page.locator(".cm-marked")).to_have_count(0)
+    expect(page.locator(".cm-marked.error")).to_have_count(0)
 
 
 def test_the_replay_finds_its_line_after_an_edit(page, editor, loop_text):
     box = checked(page, editor, loop_text("function__split"))
     box.content.press("Control+Home")
     page.keyboard.insert_text("\n\n\n")
+    assert box.text() == "\n\n\n" + loop_text("function__split")
     page.locator("#finding-1").get_by_role("button", name="Skip to the mistake").click()
     expect(page.locator(".cm-current")).to_have_text(SPLIT_LINE)
 

@@ -62,7 +62,7 @@ def test_a_folder_gets_a_summary_table(looplab_check, loop_path, tmp_path):
     shutil.copy(loop_path("function__split"), tmp_path / "[bold]bo.txt")
     (tmp_path / "cy.docx").touch()
     result = looplab_check(tmp_path)
-    rows = [line.removeprefix(f"{tmp_path}/").split() for line in result.stdout.splitlines()]
+    rows = [line.split() for line in result.stdout.splitlines()]
     assert rows[1][:2] + rows[1][3:] == ["[bold]bo.txt", "FAIL", "split-results"]
     assert rows[2] == ["ada.py", "PASS", "100"]
     assert result.stdout.endswith("2 files: 1 passed, 1 failed, 0 not graded\n")

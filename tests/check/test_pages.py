@@ -23,7 +23,7 @@ def code_in(page):
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_a_sample_shows_its_result_in_one_click(client, sample):
     page = parse(client.get(f"/check?sample={sample}"))
-    first = page.select_one(".finding")
+    first = page.select_one(".finding:not(.info)")
     assert (first["data-rule"] if first else CORRECT) == sample
     assert page.select_one(".report")["data-verdict"] != "not-graded"
 

@@ -6,10 +6,11 @@ from rich.console import Console
 
 from checker.report import Check, Correction, Exchange, Finding, FunctionCall, Report, Run
 from looplab.check.messages import MAX_JSON, Tags, compare, pretty_json
-from looplab.check.outline import Outline, code_spans
+from looplab.check.outline import Outline
 from looplab.check.replay import Replay, branches
 from looplab.check.sources import Source
 from looplab.check.terminal import harmless, report_view
+from looplab.check.wording import code_spans
 
 KEYS = st.sampled_from(["role", "content", "type", "text", "id", "tool_use_id", "messages", "error", "stop_reason"])
 LEAVES = st.none() | st.integers() | st.text(max_size=90) | st.sampled_from(["tool_use", "tool_result", "assistant"])
