@@ -153,6 +153,7 @@ function markFindings(snapshot) {
 
 function enhance(root) {
   for (const element of root.querySelectorAll("[data-needs-script]")) element.hidden = false;
+  root.querySelectorAll(".raw[open]").forEach(colourJson);
   for (const replay of root.querySelectorAll("[data-replay]")) enhanceReplay(replay, (line) => editor?.point(line));
 }
 

@@ -37,7 +37,7 @@ export function enhanceReplay(replay, onStep) {
     if (current < 0) return;
     colourJson(steps[current]);
     const room = replay.clientHeight - head.offsetHeight - steps[current].offsetHeight;
-    replay.scrollTop = steps[current].offsetTop - Math.max(room - 40, 0);
+    replay.scrollTop = steps[current].offsetTop - Math.max(room - 16, 0);
     replay.scrollIntoView({ block: "nearest" });
   }
 

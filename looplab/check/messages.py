@@ -99,9 +99,7 @@ def _read_block(block: object, tags: Tags) -> Block:
             return Block("tool_use", one_line(call.get("name", "")), tags.of(call.get("id")))
         case {"type": "tool_result", **result}:
             tag, failed = tags.of(result.get("tool_use_id")), result.get("is_error") is True
-            label = (
-                f"tool_use_id={one_line(result.get('tool_use_id'))}" if tag == NO_CALL else result.get("content", "")
-            )
+            label = f"id: {one_line(result.get('tool_use_id'))}" if tag == NO_CALL else result.get("content", "")
             return Block("tool_result", one_line(label), tag, failed)
         case {"type": str(kind)}:
             return Block(one_line(kind, 40))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from checker.report import Check, Finding, Report
-from looplab.check.messages import Message, Tags, compare
+from looplab.check.messages import Message, Tags, compare, pretty_json
 from looplab.check.replay import Branch, Replay, branches
 from looplab.check.wording import plural
 
@@ -18,6 +18,31 @@ class Evidence:
     replay: Replay | None
     correction: tuple[list[Message], list[Message]] | None
     twins: tuple[Branch, Branch] | None
+
+    @property
+    def differs_only_in_json(self) -> bool:
+        """Both sides of the correction have the same messages and blocks, so an outline would show no difference."""
+        shapes = [
+            [(message.role, [(block.kind, block.tag, block.failed) for block in message.blocks]) for message in side]
+            for side in self.correction or ()
+        ]
+        return bool(shapes) and shapes[0] == shapes[1]
+
+    @property
+    def correction_json(self) -> list[str]:
+        """Each side as JSON: only the messages that differ, where that is all there is to see."""
+        if not (self.correction and (raw := self.finding.correction)):
+            return []
+        return [
+            pretty_json(
+                [
+                    sent
+                    for sent, message in zip(side, shown, strict=True)
+                    if message.marked or not self.differs_only_in_json
+                ]
+            )
+            for side, shown in zip((raw.sent, raw.expected), self.correction, strict=True)
+        ]
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,8 @@ def _evidence(evidence: Evidence) -> Iterator[RenderableType]:
         yield Group("", Text.assemble(("Replay: ", "bold"), _sentence(evidence.replay.run.title)))
         yield _diagram(evidence.replay, evidence.replay.where(evidence.finding))
     if evidence.correction:
-        sent, expected = (Group(*map(_marked_message, side)) for side in evidence.correction)
+        outlines = (Group(*map(_marked_message, side)) for side in evidence.correction)
+        sent, expected = map(_text, evidence.correction_json) if evidence.differs_only_in_json else outlines
         yield Group("", _side_by_side([("Your loop sent", sent), ("It should send", expected)]))
     if evidence.replay:
         yield from _outcome(evidence.replay.run)

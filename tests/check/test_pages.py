@@ -46,6 +46,12 @@ def test_findings_with_one_cause_share_a_card_and_show_their_twins(client, loop_
     assert marked == ["stop_reason: end_turn", "stop_reason: max_tokens"]
 
 
+def test_a_fault_inside_a_block_is_shown_as_json(client, loop_text):
+    sent, expected = post(client, loop_text("function__dict_content")).select("#finding-1 .correction .raw[open] pre")
+    assert '"content": {' in sent.text
+    assert '"content": "' in expected.text
+
+
 def test_what_was_fixed_is_remembered_across_a_paste_that_could_not_be_graded(client, loop_text):
     previous = ""
     for name in ("function__split", "syntax_error", "function__no_flag"):
