@@ -18,9 +18,9 @@ def alembic_config(connection: Connection | None = None) -> Config:
     return config
 
 
-def upgrade(engine: Engine) -> None:
+def upgrade(engine: Engine, revision: str = "heads") -> None:
     with _exclusive_transaction(engine) as connection:
-        command.upgrade(alembic_config(connection), "heads")
+        command.upgrade(alembic_config(connection), revision)
 
 
 def _exclusive_transaction(engine: Engine) -> AbstractContextManager[Connection]:
