@@ -20,7 +20,11 @@ _WORDING = {
 }
 _NOT_SAVED = "What you saved earlier is safe, but this request may not have been. Reload this page to send it again."
 _DISK_FULL = f"The server's disk is full: please tell whoever runs this site. {_NOT_SAVED}"
-_DISK_FULL_CODES = {"SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "53100"}  # SQLite's file, its WAL index, PostgreSQL
+_DISK_FAILED = f"The server cannot write to its disk: please tell whoever runs this site. {_NOT_SAVED}"
+_CAUSES = {
+    **dict.fromkeys(["SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "53100"], _DISK_FULL),  # the last is PostgreSQL's
+    **dict.fromkeys(["SQLITE_IOERR_WRITE", "SQLITE_IOERR_FSYNC", "SQLITE_READONLY"], _DISK_FAILED),  # a quota, say
+}
 _DATABASE_LOST = f"The server cannot reach its database. {_NOT_SAVED}"
 _STALE_FORM = "This form has expired, or your browser blocks this site's cookies. Go back, reload and send it again."
 
@@ -62,9 +66,8 @@ def _refuse_host(error: SecurityError) -> Response:
 
 def _explain_database(error: DBAPIError) -> Response:
     current_app.logger.error("The database failed: %s", error.orig)
-    codes = {getattr(error.orig, "sqlite_errorname", None), getattr(error.orig, "sqlstate", None)}
-    is_full = bool(codes & _DISK_FULL_CODES)
-    return _explain(ServiceUnavailable(_DISK_FULL if is_full else _DATABASE_LOST, retry_after=10))
+    code = getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", "")
+    return _explain(ServiceUnavailable(_CAUSES.get(code, _DATABASE_LOST), retry_after=10))
 
 
 def _explain_disk(error: OSError) -> Response:
