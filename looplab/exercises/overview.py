@@ -59,5 +59,5 @@ def download(learner: Learner) -> list[dict[str, Any]]:
             "findings": [finding.rule for finding in submission.findings],
             "code": submission.code,
         }
-        for submission in records.submissions_of(learner.id)
+        for submission in records.submissions_with_code(learner.id)
     ]

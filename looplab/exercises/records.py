@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy import Select, case, func, select
+from sqlalchemy.orm import selectinload, undefer
 
 from checker.report import Report
 from looplab.db import db
@@ -72,6 +73,12 @@ def _newest_first(learner_id: int) -> Select[ExerciseSubmission]:
 
 def submissions_of(learner_id: int) -> list[ExerciseSubmission]:
     return list(db.scalars(_newest_first(learner_id)))
+
+
+def submissions_with_code(learner_id: int) -> list[ExerciseSubmission]:
+    """With their code and findings, which would otherwise cost two queries for each."""
+    options = undefer(ExerciseSubmission.code), selectinload(ExerciseSubmission.findings)
+    return list(db.scalars(_newest_first(learner_id).options(*options)))
 
 
 def latest_submission(learner_id: int, exercise_id: str, **columns: object) -> ExerciseSubmission | None:

@@ -55,8 +55,8 @@ def recall(digest: str) -> Question:
 
 
 def recall_all(digests: Iterable[str]) -> dict[str, Question]:
-    rows = db.scalars(select(QuestionVersion).where(QuestionVersion.digest.in_(set(digests))))
-    return {row.digest: _parse(row.content) for row in rows}
+    query = select(QuestionVersion.digest, QuestionVersion.content).where(QuestionVersion.digest.in_(set(digests)))
+    return {digest: _parse(content) for digest, content in db.execute(query)}
 
 
 @lru_cache(maxsize=2048)

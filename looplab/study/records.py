@@ -8,27 +8,31 @@ from looplab.learners.hooks import download_section, merges
 from looplab.learners.models import Learner
 from looplab.study import papers
 from looplab.study.asking import recall_all
-from looplab.study.models import Attempt, Exam, ReviewCard
+from looplab.study.models import Attempt, Exam, ReviewCard, split_keys
 
 
 @download_section("answers")
 def answers(learner: Learner) -> list[dict[str, object]]:
     """Answers in assignments are left to the classes feature, which knows whether their marks are out."""
     papers.finish_overdue()
-    query = select(Attempt).filter_by(learner_id=learner.id, assignment_id=None).order_by(Attempt.answered_at)
-    attempts = db.scalars(query).all()
-    versions = recall_all(attempt.version for attempt in attempts)
+    # Plain rows: thousands of mapped objects set off full garbage collections, which cost more than the query.
+    names = ("question_id", "skill", "version", "chosen", "correct", "is_first", "mode", "answered_at")
+    query = select(*Attempt.__table__.c[names]).filter_by(learner_id=learner.id, assignment_id=None)
+    attempts = db.execute(query.order_by(Attempt.answered_at)).all()
+    choices = {(attempt.version, attempt.chosen) for attempt in attempts}
+    versions = recall_all(version for version, _ in choices)
+    texts = {(version, chosen): _texts(versions[version], split_keys(chosen)) for version, chosen in choices}
     return [
         {
-            "question": attempt.question_id,
-            "skill": attempt.skill,
-            "chosen": _texts(versions[attempt.version], attempt.keys),
-            "correct": attempt.correct,
-            "first_attempt": attempt.is_first,
-            "mode": attempt.mode,
-            "answered_at": attempt.answered_at,
+            "question": question_id,
+            "skill": skill,
+            "chosen": texts[version, chosen],
+            "correct": correct,
+            "first_attempt": is_first,
+            "mode": mode,
+            "answered_at": answered_at,
         }
-        for attempt in attempts
+        for question_id, skill, version, chosen, correct, is_first, mode, answered_at in attempts
     ]
 
 
@@ -40,8 +44,8 @@ def exams(learner: Learner) -> list[dict[str, object]]:
 
 @download_section("reviews")
 def reviews(learner: Learner) -> list[dict[str, object]]:
-    cards = db.scalars(select(ReviewCard).filter_by(learner_id=learner.id).order_by(ReviewCard.due_at))
-    return [{"question": card.question_id, "due_at": card.due_at} for card in cards]
+    query = select(ReviewCard.question_id, ReviewCard.due_at).filter_by(learner_id=learner.id)
+    return [{"question": name, "due_at": due_at} for name, due_at in db.execute(query.order_by(ReviewCard.due_at))]
 
 
 @merges(Attempt.__tablename__)
