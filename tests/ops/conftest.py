@@ -1,0 +1,58 @@
+from uuid import uuid4
+
+import pytest
+from click.testing import CliRunner
+
+from looplab.cli import main
+from looplab.db import connect
+from tests.ops import servers
+
+
+@pytest.fixture(scope="session")
+def new_postgresql_database():
+    with servers.postgresql() as address:
+        engine = connect(f"{address}/postgres").execution_options(isolation_level="AUTOCOMMIT")
+
+        def create():
+            name = f"site_{uuid4().hex}"
+            with engine.connect() as connection:
+                connection.exec_driver_sql(f"CREATE DATABASE {name}")
+            return f"{address}/{name}"
+
+        yield create
+        engine.dispose()
+
+
+class Place:
+    """Where a site keeps its data, whether or not it has been started."""
+
+    def __init__(self, folder, url):
+        self.folder, self.url = folder, url
+
+    def run(self, *arguments, **options):
+        settings = {"LOOPLAB_DATA": str(self.folder), "DATABASE_URL": self.url}
+        return CliRunner().invoke(
+            main, [str(each) for each in arguments], env=settings, catch_exceptions=False, **options
+        )
+
+    def succeed(self, *arguments, **options):
+        result = self.run(*arguments, **options)
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    def fail(self, *arguments):
+        result = self.run(*arguments)
+        assert result.exit_code == 1, result.output
+        return result.output
+
+    def node(self, **options):
+        return servers.node(self.folder, DATABASE_URL=self.url, **options)
+
+
+@pytest.fixture
+def new_place(request, tmp_path_factory):
+    def place(kind="sqlite"):
+        url = request.getfixturevalue("new_postgresql_database")() if kind == "postgresql" else ""
+        return Place(tmp_path_factory.mktemp("site") / "José's 100% data", url)
+
+    return place
