@@ -1,0 +1,72 @@
+"""The service under each way of starting the site, and when the site's processes are killed."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+import pytest
+
+from tests.sandbox.harness import descendants, eventually, is_running
+
+ROOT = Path(__file__).parents[2]
+PASTE = json.dumps({"code": (ROOT / "tests/loops/function.txt").read_text()}).encode()
+SERVERS = {
+    "flask run": "flask run --port={port}",
+    "gunicorn, each worker loading the app": f"gunicorn app:app -c {os.devnull} -w 2 -b 127.0.0.1:{{port}}",
+}
+
+
+@contextmanager
+def serving(command, data):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    arguments = [sys.executable, "-m", *command.format(port=port).split()]
+    environment = {**os.environ, "LOOPLAB_DATA": str(data), "HOME": str(data)}
+    with subprocess.Popen(arguments, cwd=ROOT, env=environment, process_group=0) as server:
+        try:
+            eventually(lambda: verdict(port), seconds=90)
+            yield server.pid, port
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(server.pid, signal.SIGKILL)
+
+
+def verdict(port):
+    request = Request(f"http://127.0.0.1:{port}/api/check", PASTE, {"Content-Type": "application/json"})
+    with suppress(OSError), urlopen(request) as response:
+        return json.load(response)["verdict"]
+    return None
+
+
+def running(pids, module):
+    found = []
+    for pid in pids:
+        with suppress(OSError):
+            found += [pid] * (module in Path(f"/proc/{pid}/cmdline").read_text().split("\0"))
+    return found
+
+
+@pytest.mark.parametrize("server", SERVERS)
+def test_a_server_has_one_service_which_ends_with_it(server, tmp_path, runtime):
+    with serving(SERVERS[server], tmp_path) as (pid, port):
+        assert verdict(port) == "pass"
+        family = descendants(pid)
+        assert len(running(family, "checker.service")) == 1
+    eventually(lambda: not any(map(is_running, family)))
+    assert list(runtime.glob("*/*")) == []
+
+
+def test_the_service_outlasts_the_web_workers(tmp_path, runtime):
+    with serving("gunicorn app:app -b 127.0.0.1:{port}", tmp_path) as (pid, port):
+        (service,) = running(descendants(pid), "checker.service")
+        for worker in running(descendants(pid), "gunicorn"):
+            os.kill(worker, signal.SIGKILL)
+        assert eventually(lambda: verdict(port)) == "pass"
+        assert running(descendants(pid), "checker.service") == [service]
+    eventually(lambda: not is_running(service))
