@@ -63,8 +63,6 @@ def might_help(stopped: Turn, request: Json) -> bool:
     added = messages[shared_prefix(stopped.messages, messages) :]
     if len(messages) - len(added) < len(stopped.messages) and len(messages) <= len(stopped.messages):
         return True  # trimmed or reworded
-    if stopped.stop == "schema_enforcement_failed" and not added:
-        return True  # the documented cure
     ends_with_user = bool(added) and as_dict(added[-1]).get("role") == "user"
     if stopped.stop in ("refusal", "model_context_window_exceeded"):
         return ends_with_user and bool(stopped.calls)

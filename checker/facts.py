@@ -32,7 +32,6 @@ class Facts(BaseModel):
     listed_phrases: list[Name] = []
     known_keys: dict[str, list[Name]] = {}
     reads_stop_reason: bool | None = None
-    result_line: Line | None = None
     other_library: Name | None = None
 
     def function_at(self, line: int) -> int | None:
@@ -58,7 +57,7 @@ class Plan:
     rescuing: frozenset[FunctionKey] = frozenset()
 
     def starts_at(self, origin: Origin) -> bool:
-        if not self.skipped_lines.isdisjoint(origin.lines):
+        if origin.before_entry or not self.skipped_lines.isdisjoint(origin.lines):
             return False
         return not self.loops or not origin.stack or self.loop_at(origin) is not None
 

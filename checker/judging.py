@@ -53,12 +53,13 @@ class Evidence:
             else next(reversed(loops or [position.line for position in stack]), None)
         )
 
+    def is_own(self, line: int) -> bool:
+        return self.facts.function_at(line) == self.facts.function_at(self.loop_line or 0)
+
     def own_line(self, lines: Iterable[int | None]) -> int | None:
         """The last of these lines that is in the loop's own function."""
         known = [line for line in lines if line]
-        function = self.facts.function_at(self.loop_line or 0)
-        own = [line for line in known if self.facts.function_at(line) == function]
-        return next(reversed(own or known), self.loop_line)
+        return next(reversed([line for line in known if self.is_own(line)] or known), self.loop_line)
 
     def setting_line(self, *keywords: str) -> int | None:
         """Where one of these keyword arguments is written, nearest to the loop."""

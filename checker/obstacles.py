@@ -51,7 +51,7 @@ def obstacle(run: Transcript, facts: Facts) -> Obstacle | None:
 def failed_on_our_input(run: Transcript, turn: Turn) -> Entered | None:
     """A tool that raised because the made-up arguments mean nothing to it."""
     for call in turn.calls:
-        if call.scripted.fails or call.scripted.unknown or call.scripted.cut_off:
+        if call.is_meant_to_fail:
             continue
         tool = tool_that_ran(run, turn, call)
         was_given_the_whole_input = tool and any(f"{key}={call.input!r}"[:60] in tool.arguments for key in call.input)
@@ -65,7 +65,7 @@ def failed_on_our_input(run: Transcript, turn: Turn) -> Entered | None:
 
 
 def depends_on_input(headline: str, run: Transcript, turn: Turn) -> bool:
-    if not turn.calls or re.search(r"Block\b|Message\b", headline) or any(_is_meant_to_fail(turn)):
+    if not turn.calls or re.search(r"Block\b|Message\b", headline) or any(call.is_meant_to_fail for call in turn.calls):
         return False
     if run.guessed.tools_invented and re.match("KeyError|TypeError.*argument", headline):
         return True
@@ -75,10 +75,6 @@ def depends_on_input(headline: str, run: Transcript, turn: Turn) -> bool:
     return bool(
         re.match(r"ZeroDivisionError|SyntaxError|ValueError: (invalid literal|could not convert|time data)", headline)
     )
-
-
-def _is_meant_to_fail(turn: Turn) -> list[bool]:
-    return [call.scripted.fails or call.scripted.unknown or call.scripted.cut_off for call in turn.calls]
 
 
 def _never_started(run: Transcript, facts: Facts) -> Obstacle:

@@ -7,6 +7,7 @@ from checker.conversation import shared_prefix
 from checker.report import Exchange, FunctionCall, Run
 from checker.tools import tool_that_ran
 from checker.transcript import Transcript, Turn
+from checker.wording import code
 
 _FIRST_SHOWN, _LAST_SHOWN = 8, 2
 _MAX_CALLS = 40
@@ -99,9 +100,9 @@ def _exchange(run: Transcript, turn: Turn) -> Exchange:
 
 def _summary(run: Transcript) -> str:
     if run.ending.kind == "raised":
-        return f"The program raised `{run.ending.error.headline[:200] if run.ending.error else 'an exception'}`."
+        return f"The program raised {code(run.ending.error.headline) if run.ending.error else 'an exception'}."
     if run.ending.kind == "exited":
-        return f"The program exited with `{(run.ending.value or '0')[:200]}`."
+        return f"The program exited with {code(run.ending.value or 0)}."
     return _SUMMARIES[run.ending.kind]
 
 

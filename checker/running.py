@@ -70,7 +70,14 @@ async def _converse(child: Child, fake: Fake) -> Transcript:
 
 def _for_the_child(response: Response) -> Json:
     turn = response.turn
-    calls = [{"id": c.id, "name": c.name, "input": c.input, "fail_in": c.fail_in} for c in turn.calls] if turn else []
+    calls = (
+        [
+            {"id": c.id, "name": c.name, "input": c.input, "fail_in": c.fail_in, "is_meant_to_fail": c.is_meant_to_fail}
+            for c in turn.calls
+        ]
+        if turn
+        else []
+    )
     # A short task takes seconds and a runaway over an hour, so that a deadline bites only in a runaway.
     seconds = 1 + 0.75 * turn.number if turn else 1
     return vars(response) | {"turn": None, "main": turn is not None, "calls": calls, "seconds": seconds}

@@ -34,6 +34,8 @@ class BlockLines(NamedTuple):
 class Origin(BaseModel):
     task: int = 0
     """The thread or asyncio task."""
+    before_entry: bool = False
+    """Sent by the script, ahead of the function that the checker is about to call."""
     stack: list[Position] = Field(default=[], max_length=120)
     message_lines: list[Line | None] = []
     block_lines: list[list[BlockLines | None]] = []
@@ -61,7 +63,8 @@ class Branch(NamedTuple):
     line: Line
     column: int
     taken: bool
-    subject: Literal["stop", "count", "flag", "other"]
+    subject: Literal["stop", "block", "count", "flag", "other", "result"]
+    """`result` is no test, but a read of an Agent SDK result."""
 
     @property
     def on_stop_reason(self) -> bool:
@@ -172,6 +175,10 @@ class IssuedCall(NamedTuple):
     scripted: Call
     fail_in: tuple[str, int | None] | None = None
     """The function to raise in. A failing call without one has a required argument left out."""
+
+    @property
+    def is_meant_to_fail(self) -> bool:
+        return self.scripted.fails or self.scripted.unknown or self.scripted.cut_off
 
 
 @dataclass

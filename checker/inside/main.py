@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from checker.inside import hooks, link
 from checker.inside.describe import describe
 from checker.inside.failures import describe_error
-from checker.inside.guessing import callee, fitting, names
+from checker.inside.guessing import callee, names
 from checker.inside.guessing.entry import call_entry, run_to_the_end
 from checker.inside.guessing.namespace import Builtins
 from checker.inside.reading.names import FRAGMENT
@@ -78,9 +78,10 @@ def _run_as_script(program: Program, scope: Json) -> Any:
 
 def _run_from(entry: str, program: Program, scope: Json) -> Any:
     """The definitions matter here; how the rest of the script fares does not."""
+    RUN.phase = "before-entry"
     with suppress(Exception, SystemExit, terminal.NothingMoreToType):
         _run_as_script(program, scope)
-    fitting.SETTINGS.fills_empty_tools = True
+    RUN.phase = "entry"
     return call_entry(entry, scope, _top_level_function(entry, program, scope))
 
 

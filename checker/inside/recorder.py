@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from types import FrameType
-from typing import Any
+from typing import Any, Literal
 
 from checker.inside.describe import describe, shorten
 from checker.inside.reading.paste import FILENAME
@@ -71,6 +71,8 @@ class Recorder:
         self.dropped_arguments: dict[str, int | None] = {}
         self.history_shaped_by: str | None = None
         self.tools_invented = False
+        self.phase: Literal["script", "before-entry", "entry"] = "script"
+        """When the checker calls a function itself, the script still runs first, for its definitions."""
         self.client_invented = False
         self.steered = False
         self.replies = 0
@@ -113,6 +115,7 @@ class Recorder:
         history = messages if isinstance(messages, list) else []
         return {
             "task": self._tasks.setdefault(_current_task(), len(self._tasks)),
+            "before_entry": self.phase == "before-entry",
             "stack": [self._position(frame) for frame in frames],
             "message_lines": [(self.lines_of(message) or [None])[0] for message in history],
             "block_lines": [self._block_lines(message) for message in history[-8:]],

@@ -64,15 +64,18 @@ def _words(texts: list[str]) -> set[str]:
     return words(text) | set(re.findall(r"stop_reason\W+\w+", text))
 
 
-def deciding_line(stopped: Turn, went_on: Turn, subjects: tuple[str, ...] = ("stop", "count", "other")) -> int | None:
-    """The last test that came out differently, preferring these subjects to a flag that was set earlier."""
-    other = {(branch.line, branch.column): branch.taken for branch in went_on.after.branches}
-    own: dict[tuple[int, int], Branch] = {}
-    for branch in stopped.after.branches:
-        own.pop((branch.line, branch.column), None)
-        own[branch.line, branch.column] = branch
-    differing = [branch for site, branch in own.items() if other.get(site, branch.taken) != branch.taken]
-    telling = [branch for branch in differing if branch.subject in subjects] or differing
+def differing(turn: Turn, other: Turn) -> list[Branch]:
+    """The tests that last came out one way after this reply and the other way after that one, in the order run."""
+    taken = {branch[:2]: branch.taken for branch in other.after.branches}
+    latest = {branch[:2]: branch for branch in turn.after.branches}
+    last_runs = [branch for branch in turn.after.branches if latest[branch[:2]] is branch]
+    return [branch for branch in last_runs if taken.get(branch[:2], branch.taken) != branch.taken]
+
+
+def deciding_line(stopped: Turn, went_on: Turn) -> int | None:
+    """The last test that came out differently, preferring one that does more than read a flag set earlier."""
+    branches = differing(stopped, went_on)
+    telling = [branch for branch in branches if branch.subject != "flag"] or branches
     return telling[-1].line if telling else None
 
 

@@ -59,7 +59,7 @@ class _Reading:
         if self.calls and self.asked and (self.asked.stop == "tool_use" or rejection) and not self._is_malformed():
             found = list(self._pairing())
         if rejection and not found:
-            found = list(self._lost_history() if rejection.kind == "unexpected-result" else ()) or [self._invalid()]
+            found = list(self._orphan() if rejection.kind == "unexpected-result" else ()) or [self._invalid()]
         elif not found and self.calls and self.turn.number <= _SHORT_TASK and "long" not in self.run.scenario.tags:
             found = list(self._lost_history())
         return found
@@ -170,6 +170,15 @@ class _Reading:
             )
             message = f"{self.request} has {shown} between Claude's call to {self._names()} and its result."
             yield self._fault("text-before-results", message, self._line(intruder.message, intruder.position))
+
+    def _orphan(self) -> Diagnosis:
+        """A result whose call is not before it: the call was trimmed away, or never made."""
+        issued = {call.id for turn in self.run.turns for call in turn.calls}
+        for stray in [result for result in self.results if _id(result) not in issued][-1:]:
+            message = f"{self.request} answers {code(_id(stray))}, which no reply issued."
+            yield self._fault("wrong-tool-use-id", message, self._line(stray.message, stray.position, "tool_use_id"))
+            return
+        yield from self._lost_history()
 
     def _lost_history(self) -> Diagnosis:
         kept = {as_text(use.block.get("id")) for use in placed(self.messages, "tool_use", "assistant")}

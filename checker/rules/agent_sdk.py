@@ -14,7 +14,7 @@ def result_subtype_ignored(evidence: Evidence) -> Judgement:
         twin = evidence.twin_of(run)
         if twin and len(run.turns) == len(run.scenario.replies) and not _shows_the_failure(evidence, run, twin):
             message = f"The run ended with {code(_subtype(run))} and no result, and the code took that for `success`."
-            line = evidence.facts.result_line or evidence.loop_line
+            line = _reads_the_result_at(run) or evidence.loop_line
             return Fault(
                 message, line, run, run.turns[-1], twin, f"`subtype`: {code(_subtype(run))} in place of `success`"
             )
@@ -23,6 +23,10 @@ def result_subtype_ignored(evidence: Evidence) -> Judgement:
 
 def _subtype(run: Transcript) -> str:
     return run.scenario.replies[-1].subtype or ""
+
+
+def _reads_the_result_at(run: Transcript) -> int | None:
+    return next((branch.line for branch in run.turns[-1].after.branches if branch.subject == "result"), None)
 
 
 def _shows_the_failure(evidence: Evidence, run: Transcript, twin: Transcript) -> bool:
@@ -40,6 +44,6 @@ def _shows_the_failure(evidence: Evidence, run: Transcript, twin: Transcript) ->
         return True
     # `result or "Nothing found"` reads the same after an empty success, so it tells nobody of a failure.
     signs = new_words(run, twin) & new_words(run, evidence.runs.get("agent-empty-success", twin))
-    if evidence.facts.result_line is None:
+    if _reads_the_result_at(run) is None:
         return bool(signs or error)  # `query` raises, and nothing used a result that was not there
     return bool(signs - words(_subtype(run)))

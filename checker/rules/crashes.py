@@ -28,8 +28,7 @@ def _own_crash(evidence: Evidence, run: Transcript) -> Error | None:
     if error is None or run.rejected or (run.answer is not None and not is_misreading(error)):
         return None
     if run.answer is not None and not re.search(r"Block\b|Message\b", error.headline):
-        in_the_loop = evidence.facts.function_at(evidence.loop_line or 0)
-        return error if any(evidence.facts.function_at(line) == in_the_loop for line in error.lines) else None
+        return error if any(map(evidence.is_own, error.lines)) else None
     return None if takes_a_call_for_the_answer(run, evidence.runs.get("end-turn")) else error
 
 

@@ -33,7 +33,7 @@ def _advice(rule_id: str, evidence: Evidence) -> Judgement:
         if "paused" in run.scenario.tags or "agent-sdk" in run.traits:
             continue
         for turn in run.turns:
-            if notes := [advice.message for advice in turn.advice if advice.rule == rule_id]:
+            if notes := [advice.message for advice in turn.advice if advice.rule == rule_id and not turn.rejection]:
                 results = list(placed(turn.messages, "tool_result"))[-1:] if "`tool_result`" in notes[0] else []
                 line = turn.origin.line_of(*results[0][:2], "content") if results else turn.origin.line_of(None)
                 return Fault(" ".join(notes[:3]), line, run, turn, cause=rule_id)

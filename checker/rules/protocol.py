@@ -3,9 +3,10 @@
 from functools import partial
 
 from checker.api.untrusted import as_text, blocks_of, text_of
-from checker.conversation import placed
+from checker.conversation import client_tools, placed
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
 from checker.rules._protocol import diagnose
+from checker.transcript import Transcript
 from checker.wording import quoted
 
 _SEEN_ONLY_LATER = {"split-results": ("parallel", 2), "history-dropped": ("baseline", 3)}
@@ -16,13 +17,21 @@ def _faults(evidence: Evidence) -> dict[str, Fault]:
     if "protocol" not in evidence.memo:
         found: dict[str, Fault] = {}
         for run in evidence.runs.values():
-            could_happen = "paused" not in run.scenario.tags or "server-tools" in run.traits
             is_masked = found and "ordinary" not in run.scenario.tags
-            for rule_id, fault in diagnose(run) if could_happen and not is_masked else ():
+            for rule_id, fault in diagnose(run) if not is_far_fetched(run) and not is_masked else ():
                 found.setdefault(rule_id, fault)
         evidence.memo["protocol"] = found
     faults: dict[str, Fault] = evidence.memo["protocol"]
     return faults
+
+
+def is_far_fetched(run: Transcript) -> bool:
+    """A pause with no server tool, or another name for a loop's only tool. A 400 there does not fail the loop."""
+    if "paused" in run.scenario.tags:
+        return "server-tools" not in run.traits
+    return any(
+        call.scripted.unknown and len(client_tools(turn.body)) == 1 for turn in run.turns[:1] for call in turn.calls
+    )
 
 
 def _judge(rule_id: str, evidence: Evidence) -> Judgement:

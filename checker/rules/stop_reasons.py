@@ -6,7 +6,7 @@ from functools import partial
 from checker.api.untrusted import as_dict
 from checker.conversation import is_flagged, might_help, result_for, result_text
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
-from checker.rules._outcomes import outcome, stop_test_line
+from checker.rules._outcomes import differing, outcome, stop_test_line
 from checker.rules.stop_rule import STOP_RULES
 from checker.tools import function_for
 from checker.transcript import IssuedCall, Transcript, Turn
@@ -88,11 +88,9 @@ def _test_that_let_it_through(evidence: Evidence, turn: Turn) -> int | None:
         other for _, other in _bad_stops(evidence, "bad-stop") if other.stop == turn.stop and not other.calls
     ]
     for other in (*without_a_call[:1], evidence.baseline.answer):
-        taken = {branch[:2]: branch.taken for branch in other.after.branches} if other else {}
-        if differing := [
-            b.line for b in turn.after.branches if taken.get(b[:2], b.taken) != b.taken and b.subject != "flag"
-        ]:
-            return differing[0]
+        tests = [branch.line for branch in differing(turn, other) if branch.subject != "block"] if other else []
+        if tests:
+            return evidence.own_line(reversed(tests))
     return None
 
 

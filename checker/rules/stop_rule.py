@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from checker.conversation import client_tools, tool_choice
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule, twins
 from checker.replies import ANSWER
-from checker.rules._outcomes import deciding_line, stop_test_line
+from checker.rules._outcomes import deciding_line, differing, stop_test_line
 from checker.rules.crashes import takes_a_call_for_the_answer
 from checker.scenario import Call, Reply, Scenario, built_in_scenarios
 from checker.transcript import Transcript, Turn
@@ -91,7 +91,7 @@ def _stopped_on_a_call(stopped: Transcript, went_on: Transcript, rounds: int, ev
         f"Claude {said} and called {_tool(turn)}, so `stop_reason` was `tool_use`, "
         f"but the loop stopped. With {other} and the same call, it went on."
     )
-    line = deciding_line(turn, twin) or evidence.loop_line
+    line = deciding_line(turn, twin) or evidence.own_line(branch.line for branch in turn.after.branches)
     return Fault(message, line, stopped, turn, went_on, "The text that comes with the call")
 
 
@@ -127,10 +127,12 @@ def text_means_done(evidence: Evidence) -> Judgement:
 def cap_as_stop(evidence: Evidence) -> Judgement:
     run, last = evidence.baseline, evidence.baseline.turns[-1]
     forced = next((turn for turn in run.turns if turn.instead == "forced"), None)
-    if forced and run.answer is None and not run.rejected and not run.crash:
+    runaway = evidence.runs.get("runaway")
+    is_freed_by_the_cap = runaway is not None and len(runaway.turns) == len(run.turns) and last.instead is None
+    if forced and (run.answer is None or is_freed_by_the_cap) and not run.rejected and not run.crash:
         message = (
-            f"Every request sets `tool_choice` to {code(tool_choice(forced.body).get('type'))}, "
-            "so Claude can never answer with `end_turn`, and no tool ends the loop."
+            f"The loop keeps setting `tool_choice` to {code(tool_choice(forced.body).get('type'))}, "
+            "so Claude cannot answer with `end_turn`, and no tool ends the loop."
         )
         return Fault(message, evidence.setting_line("tool_choice") or last.origin.line_of(None), run, forced)
     if run.answer is not None:
@@ -187,4 +189,7 @@ def count_line(evidence: Evidence, run: Transcript) -> int | None:
         return evidence.loop_line
     has_loop = evidence.home is not None and evidence.home.loop is not None
     otherwise = evidence.loop_line if has_loop else stop_test_line(evidence, run.turns[0])
-    return deciding_line(run.turns[-1], run.turns[-2], ("count",)) or otherwise
+    branches = differing(run.turns[-1], run.turns[-2])
+    counts = [branch for branch in branches if branch.subject == "count"]
+    others = [branch for branch in branches if branch.subject != "block" and evidence.is_own(branch.line)]
+    return next((branch.line for branch in reversed(counts or others)), otherwise)

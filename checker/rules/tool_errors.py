@@ -7,6 +7,7 @@ from typing import NamedTuple
 from checker.conversation import client_tools, is_flagged, placed, result_for, result_text
 from checker.inside.guessing.names import MISSING_RESULT
 from checker.judging import Evidence, Fault, Judgement, NotJudged, rule
+from checker.rules.protocol import is_far_fetched
 from checker.rules.stop_rule import STOP_RULES
 from checker.tools import is_named_for, tool_that_ran
 from checker.transcript import IssuedCall, Transcript, Turn
@@ -51,6 +52,7 @@ def _what_failed(run: Transcript, turn: Turn, call: IssuedCall) -> str | None:
     if (
         turn.after.caught
         or run.following(turn) is None
+        or (result is None and call.scripted.unknown)
         or (says_so and not (call.scripted.unknown and another_tool_ran))
     ):
         return (
@@ -76,6 +78,9 @@ def _nothing_failed(evidence: Evidence) -> NotJudged:
 def tool_error_crashes(evidence: Evidence) -> Judgement:
     failures = list(_failures(evidence))
     for run, turn, _, what in failures:
+        if run.rejected and is_far_fetched(run):
+            message = f"{what}. The loop sent no result for it, and the API answered 400."
+            return Fault(message, run.rejected.origin.line_of(len(run.rejected.messages) - 1), run, turn)
         if run.following(turn) is None:
             error = run.ending.error if run.ending.kind == "raised" else next(iter(turn.after.caught), None)
             how = f" with {code(error.headline)}" if error else ""

@@ -15,8 +15,9 @@ from checker.inside.recorder import RUN
 
 _ENVIRONMENTAL = (OSError, ImportError, subprocess.SubprocessError)
 _LIBRARY_ERRORS = ("sqlite3", "zoneinfo", "configparser", "locale", "_curses", "termios")
-_NAMES_A_REPLY = re.compile(r"Block\b|Message\b|Event\b")
+_OWN_SLIP = re.compile(r"Block\b|Message\b|Event\b|not JSON serializable")
 _SYNC_OR_ASYNC = re.compile(r"await|async|coroutine", re.I)
+_REPLY_FIELDS = ("content", "id", "input", "name", "stop_reason", "text", "type")
 _DECIDED = "__lab_ours__"
 
 
@@ -53,6 +54,8 @@ def _caused_by_checker(error: Exception, frame: FrameType, lines: range) -> bool
         return True
     if _failed_to_parse_our_prose(error) or (RUN.client_invented and _SYNC_OR_ASYNC.search(str(error))):
         return True
+    if _lacks_set_up(error):
+        return True
     if not _may_be_ours(error):
         return False
     if "StandIn" in str(error) or MARK in str(error):
@@ -61,9 +64,16 @@ def _caused_by_checker(error: Exception, frame: FrameType, lines: range) -> bool
     return (not RUN.replies or not _is_pasted(innermost)) and _uses_stand_in(frame, lines)
 
 
+def _lacks_set_up(error: Exception) -> bool:
+    """The checker called the loop directly, so start-up code that fills in a session or a client never ran."""
+    is_meant_to_fail = any(call["is_meant_to_fail"] for call in RUN.pending)
+    is_unset = isinstance(error, AttributeError) and error.obj is None and error.name not in _REPLY_FIELDS
+    return RUN.phase == "entry" and is_unset and "NoneType" in str(error) and not is_meant_to_fail
+
+
 def _may_be_ours(error: Exception) -> bool:
-    """Misreading a reply is the loop's own doing, whatever else is on that line."""
-    misreads = _NAMES_A_REPLY.search(str(error)) and "StandIn" not in str(error)
+    """Misreading a reply, or sending what JSON cannot hold, is the loop's own doing, whatever else is on that line."""
+    misreads = _OWN_SLIP.search(str(error)) and "StandIn" not in str(error)
     return not (RUN.replies and (misreads or isinstance(error, IndexError | StopIteration | NameError)))
 
 

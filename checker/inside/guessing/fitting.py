@@ -9,16 +9,9 @@ from checker.inside.recorder import RUN, Json
 _USUAL = {"model": "claude-sonnet-5", "max_tokens": 1024, "max_iterations": names.CAP}
 
 
-class _Settings:
-    fills_empty_tools = False
-    """When the checker started the loop itself, an empty tool list means that set-up code was skipped."""
-
-
-SETTINGS = _Settings()
-
-
 def fit(request: Json) -> Json:
-    if SETTINGS.fills_empty_tools and "tools" in request and not request["tools"]:
+    # If the checker started the loop itself, an empty tool list means that set-up code was skipped.
+    if RUN.phase == "entry" and "tools" in request and not request["tools"]:
         request = request | {"tools": StandIn("tools")}
     if not StandIn.by_text:
         return request
@@ -40,6 +33,8 @@ def _tools(tools: Any) -> Any:
         tools = [tools]
     if not isinstance(tools, list | tuple):
         return tools
+    # Two missing servers each list the same made-up tools.
+    tools = list({_made_up_name(tool) or at: tool for at, tool in enumerate(tools)}.values())
     real = [_tool(tool) for tool in tools if not _is_made_up(tool)]
     if len(real) == len(tools):
         return real
@@ -48,6 +43,11 @@ def _tools(tools: Any) -> Any:
     invented = {name: keys for name, keys in names.expected_tools().items() if name not in declared}
     RUN.supply(f"Tool definitions for {', '.join(f'`{name}`' for name in invented) or 'nothing'}.")
     return real + [_definition(name, parameters) for name, parameters in invented.items()]
+
+
+def _made_up_name(tool: object) -> str:
+    name = tool.get("name") if isinstance(tool, dict) else None
+    return str.__str__(name) if isinstance(name, StandIn) else ""
 
 
 def _is_made_up(tool: object) -> bool:

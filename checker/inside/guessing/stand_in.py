@@ -45,7 +45,9 @@ class StandIn(str):
         stand_in = super().__new__(cls, text or MARK + re.sub(r"\W", "_", path, flags=re.ASCII)[-40:])
         vars(stand_in).update(_path=path[-80:], _name=path.rpartition(".")[2], _parent=parent)
         if parent is not None:
-            vars(stand_in).update(_record=parent._record, _reads_reply=parent._reads_reply)
+            vars(stand_in).update(
+                _record=parent._record, _reads_reply=parent._reads_reply, _tool_name=parent._tool_name
+            )
         if len(cls.by_text) < 5000:
             cls.by_text[str.__str__(stand_in)] = stand_in
         return stand_in

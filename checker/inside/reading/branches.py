@@ -9,7 +9,7 @@ _STOP_WORDS = ("stop_reason", "end_turn", "max_tokens", "refusal", "pause_turn",
 
 
 def subject_of(test: ast.AST) -> str:
-    """`stop` (the stop reason), `count`, `flag` (a value worked out earlier) or `other`."""
+    """`stop` (the stop reason), `block` (its type or name), `count`, `flag` (worked out earlier) or `other`."""
     parts = list(ast.walk(test))
     constants = [part.value for part in parts if isinstance(part, ast.Constant)]
     names = [name_of(part) for part in parts]
@@ -17,6 +17,8 @@ def subject_of(test: ast.AST) -> str:
         return "stop"
     if any(word in constants or (word in names and word != "max_tokens") for word in _STOP_WORDS):
         return "stop"
+    if isinstance(test, ast.Compare) and name_of(test.left).endswith(("name", "type")):
+        return "block"
     if isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
         return "count"
     is_flag = isinstance(test, ast.Name | ast.Attribute | ast.Constant)

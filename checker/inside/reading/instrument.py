@@ -64,6 +64,12 @@ class Instrumenter(ast.NodeTransformer):
         self.generic_visit(node)
         return _hook("compared", node, node, (node.lineno, node.col_offset, subject)) if subject == "stop" else node
 
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        self.generic_visit(node)
+        if node.attr == "result" and self._outline.uses_agent_sdk and isinstance(node.ctx, ast.Load):
+            return _hook("compared", node, node, (node.lineno, node.col_offset, "result"))
+        return node
+
     def visit_While(self, node: ast.While) -> list[ast.stmt]:
         node.test = self._test(node.test, self._outline.reaching.within(node))
         return self._loop(node, [])

@@ -88,7 +88,6 @@ def _facts(outline: Outline, literals: Literals) -> dict[str, Any]:
         "listed_phrases": literals.listed_phrases(),
         "known_keys": literals.known_keys(),
         "reads_stop_reason": bool(outline.mentions["stop_reason"]) or "stop_reason" in constants,
-        "result_line": min((node.lineno for node in outline.all(ast.Attribute) if node.attr == "result"), default=None),
         "other_library": next((lib for lib in _OTHER_LIBRARIES if any(n.startswith(lib) for n in imported)), None),
     }
 
