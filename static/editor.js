@@ -50,7 +50,7 @@ function indentOf(line) {
  * and CodeMirror drops the line break after one when several lines arrive at once, as in dictation.
  */
 function findingsDecoration(marks) {
-  const attributes = { "data-findings": marks.map((mark) => `↑ ${mark.text}`).join("\n") };
+  const attributes = { "data-findings": marks.map((mark) => `↑ ${mark.severity === "note" ? "Note: " : ""}${mark.text}`).join("\n") };
   return cm.Decoration.line({ class: `cm-marked ${marks[0].severity}`, attributes, open: marks[0].open });
 }
 

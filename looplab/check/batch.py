@@ -83,10 +83,9 @@ def check_files(checker: LocalChecker, targets: Sequence[str], loop: int | None,
     is_scrolling = sys.stdout.isatty() and (batch.as_json or batch.verbose or not has_folder)
     with _progress(is_shown=len(names) > 1 and not is_scrolling) as progress:
         for name, source in progress.track(zip(names, sources, strict=True), len(names), description="Grading"):
-            if isinstance(source, Source):
-                batch.add(name, source, next(reports), in_full=not has_folder)
-            else:
-                batch.add(name, Source(""), source, in_full=not has_folder)
+            read, report = (source, next(reports)) if isinstance(source, Source) else (Source(""), source)
+            _require_loop(report, loop)
+            batch.add(name, read, report, in_full=not has_folder)
     if has_folder or len(names) > 1:
         batch.summarise()
     return batch.exit_status
@@ -100,6 +99,13 @@ def check_command(command: Sequence[str], timeout: float, batch: Batch) -> int:
         report = grade_command(command, batch.scenarios, lambda name: status.update(Text(f"Running {name}")), timeout)
     batch.add(redact(shlex.join(command)), Source(""), report)
     return batch.exit_status
+
+
+def _require_loop(report: Report, line: int | None) -> None:
+    """The checker falls back to its own choice, and that verdict must not be taken for the one asked for."""
+    if line and report.loops and all(loop.line != line for loop in report.loops):
+        lines = ", ".join(str(loop.line) for loop in report.loops)
+        raise click.BadParameter(f"no loop starts at line {line}. Choose from: {lines}.", param_hint="--loop")
 
 
 def _progress(is_shown: bool) -> Progress:

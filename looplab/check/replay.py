@@ -10,6 +10,14 @@ from looplab.check.messages import Block, Message, Tags, as_items, one_line, rea
 from looplab.check.wording import plural
 
 MAX_MESSAGES = 12
+_ABOUT_AN_ACCEPTED_REQUEST = {
+    "assistant-content-dropped",
+    "disputed-request",
+    "model-dependent",
+    "text-after-results",
+    "tool-error-unflagged",
+}
+"""Findings whose fault is in the request, though they have no correction and the API did not reject it."""
 
 Kind = Literal["request", "reply", "rejection", "tool", "gap", "ending"]
 
@@ -94,7 +102,8 @@ class Replay:
         if request is None:
             return len(self.steps) - 1
         status = next(exchange.status for exchange in self.run.exchanges if exchange.number == finding.exchange)
-        return request if finding.correction or status == 400 else request + 1
+        in_request = finding.correction or status == 400 or finding.rule in _ABOUT_AN_ACCEPTED_REQUEST
+        return request if in_request else request + 1
 
 
 def _error_text(body: dict[str, Any]) -> str:

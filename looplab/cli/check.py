@@ -18,7 +18,7 @@ from checker.local import LocalChecker
     show_default=True,
     help="JSON is one report per line, in order.",
 )
-@click.option("--loop", type=click.IntRange(1, 2**31), metavar="LINE", help="Grade the loop at this line.")
+@click.option("--loop", type=click.IntRange(1), metavar="LINE", help="Grade the loop at this line.")
 @click.option("--scenario", "scenario_files", multiple=True, metavar="FILE", help="Also run this scenario. Repeatable.")
 @click.option("--run", "runs_command", is_flag=True, help="Run COMMAND, with no sandbox, against a fake API.")
 @click.option(

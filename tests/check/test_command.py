@@ -91,6 +91,12 @@ def test_another_loop_can_be_chosen(looplab_check, two_loops):
     assert {first["verdict"], second["verdict"]} == {"pass", "fail"}
 
 
+def test_a_line_that_holds_no_loop_is_refused(looplab_check, loop_path):
+    result = looplab_check("--loop", 3, loop_path("function"))
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "Choose from: 38." in result.stderr
+
+
 def test_a_scenario_of_ones_own_is_run_and_replayed(looplab_check, loop_path, tmp_path):
     (tmp_path / "mine.yaml").write_text("replies:\n  - calls: 4\n  - text: All four are in.\n")
     shown = looplab_check("--scenario", tmp_path / "mine.yaml", loop_path("function")).stdout

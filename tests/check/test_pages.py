@@ -52,6 +52,15 @@ def test_a_fault_inside_a_block_is_shown_as_json(client, loop_text):
     assert '"content": "' in expected.text
 
 
+@pytest.mark.parametrize(
+    ("rule", "kind"),
+    [("tool-error-unflagged", "request"), ("text-means-done", "reply"), ("api-error-escapes", "rejection")],
+)
+def test_the_replay_flags_the_message_that_a_finding_is_about(client, rule, kind):
+    page = parse(client.get(f"/check?rule={rule}"))
+    assert kind in page.select_one(f"[data-rule={rule}] .step.flagged")["class"]
+
+
 def test_what_was_fixed_is_remembered_across_a_paste_that_could_not_be_graded(client, loop_text):
     previous = ""
     for name in ("function__split", "syntax_error", "function__no_flag"):
