@@ -19,7 +19,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from checker.sandbox import SandboxFault, launch, memory, policy, probes
+from checker.sandbox import SandboxFault, launch, libc, memory, policy, probes
 from checker.sandbox.confinement import PIPE_DESCRIPTOR, Confinement
 from checker.sandbox.pipe import Pipe
 
@@ -79,7 +79,7 @@ class WarmParent:
     def _fork(self, number: int, descriptor: int, entry: Entry) -> None:
         if number == _FORKS_BEFORE_TUNING:
             memory.use_huge_pages()
-        if not (pid := os.fork()):
+        if not (pid := libc.fork()):
             self._be_child(number, descriptor, entry)
         self._numbers[pid] = number
         os.close(descriptor)
