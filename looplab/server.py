@@ -1,9 +1,11 @@
 """The production server: gunicorn, set up for pages that must stay quick while hundreds of grades wait."""
 
+import signal
 from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
 
 from looplab import grading
 
@@ -30,3 +32,14 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Flask:
         return self._app
+
+    def run(self) -> None:
+        is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        (Arbiter if is_under_nohup else _StopsOnHangUp)(self).run()
+
+
+class _StopsOnHangUp(Arbiter):  # type: ignore[misc]
+    """gunicorn takes a closed terminal as a request to reload, and would go on holding the port unseen."""
+
+    def handle_hup(self) -> None:
+        self.handle_term()
