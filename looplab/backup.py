@@ -41,7 +41,7 @@ class Site:
 
     def exercise_files(self) -> list[Path]:
         folder = self.folder / EXERCISES
-        return [Path(file) for file in find_files([folder])] if folder.is_dir() else []
+        return [file for file in map(Path, find_files([folder])) if file.is_file()]
 
 
 @contextmanager
@@ -60,9 +60,9 @@ def configured_site(failure: str) -> Iterator[Site]:
         advice = "Use that version, or restore into an empty data folder or database."
         raise ClickException(f"{failure}: the site's database is from a newer Loop Lab. {advice}") from error
     except (OSError, SQLAlchemyError, sqlite3.Error) as error:
-        cause = getattr(error, "orig", error)
-        is_damaged = getattr(cause, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
-        raise ClickException(f"{failure}: {cause}. {_DAMAGED_SITE if is_damaged else ''}".strip()) from error
+        code = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
+        advice = f". {_DAMAGED_SITE}" if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) else ""
+        raise ClickException(f"{failure}: {db.cause_of(error)}{advice}") from error
 
 
 def dated_name(prefix: str) -> str:

@@ -3,9 +3,11 @@
 import sqlite3
 import time
 from datetime import UTC, datetime
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar
 
+from click import ClickException
 from flask import Flask, current_app, g
 from sqlalchemy import URL, DateTime, Dialect, Engine, MetaData, TypeDecorator, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -85,8 +87,16 @@ def connect(address: str) -> Engine:
         event.listen(file_engine, "connect", _configure_sqlite)
         return file_engine
     if url.drivername in ("postgres", "postgresql"):
+        if not find_spec("psycopg"):
+            raise ClickException('PostgreSQL needs the postgres extra. In the clone, run: pip install ".[postgres]"')
         url = url.set(drivername="postgresql+psycopg")
     return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args={"connect_timeout": 5})
+
+
+def cause_of(error: Exception) -> str:
+    """In the driver's words, except that SQLite calls a disk with no room for its WAL index an I/O error."""
+    cause = getattr(error, "orig", error)
+    return "the disk is full" if getattr(cause, "sqlite_errorname", "") == "SQLITE_IOERR_SHMSIZE" else str(cause)
 
 
 def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:

@@ -72,6 +72,7 @@ def _open_site(settings: dict[str, Any]) -> "Flask":
     from sqlalchemy.exc import SQLAlchemyError
 
     from looplab.bank.live import current_bank
+    from looplab.db import cause_of
     from looplab.web import create_app
 
     try:
@@ -79,7 +80,7 @@ def _open_site(settings: dict[str, Any]) -> "Flask":
     except OSError as error:
         raise click.ClickException(f"Cannot use the data folder: {error}. Set LOOPLAB_DATA to another.") from error
     except SQLAlchemyError as error:
-        raise click.ClickException(f"Cannot open the database: {getattr(error, 'orig', error)}") from error
+        raise click.ClickException(f"Cannot open the database: {cause_of(error)}") from error
     except CommandError as error:
         raise click.ClickException(f"The database is from a newer Loop Lab, so upgrade this one. ({error})") from error
     with app.app_context():

@@ -71,7 +71,8 @@ class Server:
 
     def start(self):
         streams = {"stdin": subprocess.DEVNULL, "stdout": self._log, "stderr": self._log}
-        self.process = subprocess.Popen(self.command, start_new_session=True, **streams, **self.options)
+        command = ["env", "--default-signal=HUP,INT", *self.command]  # a background job would pass on ignoring them
+        self.process = subprocess.Popen(command, start_new_session=True, **streams, **self.options)
         wait_for(self._is_listening, f"port {self.port}")
 
     def _is_listening(self):

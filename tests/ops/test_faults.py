@@ -128,7 +128,10 @@ def test_a_server_killed_on_a_full_disk_loses_nothing(small_disk):
         assert crowd.lost() == []
 
 
-def test_a_new_site_on_a_full_disk_says_why_it_cannot_start(small_disk):
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_site_on_a_full_disk_says_why_it_cannot_start(small_disk, is_new):
+    if not is_new:
+        assert small_disk.run("instructor", "list").returncode == 0
     small_disk.fill()
     result = small_disk.run("serve", "--port", "0")
     assert (result.returncode, "disk is full" in result.stderr, "Traceback" in result.stderr) == (1, True, False)

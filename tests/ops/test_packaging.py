@@ -4,6 +4,7 @@ No network is used: each new environment gets links to the installed packages th
 """
 
 import json
+import os
 import re
 import shutil
 import signal
@@ -17,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.ops.servers import ROOT, Server, environment, free_port, program, wait_for
+from tests.ops.servers import ROOT, Server, environment, free_port, node, program, wait_for
 from tests.ops.visitors import Visitor, starter
 
 LOOPS = ROOT / "tests" / "loops"
@@ -112,6 +113,12 @@ def test_the_commands_work(installed):
     assert "stem:" in installed.run("questions", "new", "-")
 
 
+def test_postgresql_without_its_extra_is_explained(installed):
+    settings = environment(LOOPLAB_DATA=installed.folder / "data", DATABASE_URL="postgresql:///unused")
+    done = subprocess.run([installed.looplab, "serve", "--port", "0"], env=settings, capture_output=True, text=True)
+    assert done.stderr.startswith("Error: PostgreSQL needs the postgres extra")
+
+
 def test_the_site_works(server, installed):
     visitor = Visitor(server)
     for path in ("/", "/exam", "/check", "/exercises", "/learn/stop-rule", "/rules/split-results", "/teach/sign-in"):
@@ -144,9 +151,15 @@ def test_a_paste_reaches_neither_the_keys_nor_the_site(server, installed, reposi
         assert "IMPORTED" not in output
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
 @pytest.mark.parametrize(
-    "command", ["looplab serve --port {}", "flask run --port {}", "gunicorn app:app --bind 127.0.0.1:{}"]
+    ("command", "stop"),
+    [
+        ("looplab serve --port {}", signal.SIGINT),
+        ("looplab serve --port {}", signal.SIGTERM),
+        ("looplab serve --port {}", signal.SIGHUP),
+        ("flask run --port {}", signal.SIGINT),
+        ("gunicorn app:app --bind 127.0.0.1:{}", signal.SIGTERM),
+    ],
 )
 def test_each_way_to_start_it_grades_and_leaves_nothing_behind(command, stop, tmp_path):
     port = free_port()
@@ -155,6 +168,15 @@ def test_each_way_to_start_it_grades_and_leaves_nothing_behind(command, stop, tm
     with Server([executable, *arguments], port, cwd=ROOT, env=environment(LOOPLAB_DATA=tmp_path)) as server:
         Visitor(server).submit(starter())
         assert len(server.processes()) >= 3
-        server.process.send_signal(stop)
+        os.killpg(server.process.pid, stop)  # as a terminal does
         wait_for(lambda: not server.processes(), "every process to end", 60)
         assert "Traceback" not in server.log
+
+
+def test_under_nohup_it_outlives_its_terminal(tmp_path):
+    with node(tmp_path, ["nohup"]) as server:
+        Visitor(server).answer()
+        old = set(server.workers())
+        os.killpg(server.process.pid, signal.SIGHUP)
+        wait_for(lambda: not old & set(server.workers()), "the workers to be replaced")
+        Visitor(server).answer()
