@@ -142,6 +142,10 @@ def _our_request(run: Transcript) -> Obstacle | None:
     at, guessed = turn.rejection.message_index, run.guessed
     faulty = turn.messages[at] if at is not None and at < len(turn.messages) else {}
     is_about_shape = turn.rejection.kind == "other"
+    if turn.number == 1 and re.search("non-empty|non-whitespace|at least one", turn.rejection.message):
+        return Obstacle(
+            "The first request holds no question. Give your loop one to start from.", turn.origin.line_of(at)
+        )
     if turn.number == 1 and (guessed.steered or _may_be_made_up(run, turn.rejection)):
         culprit = "the values that the checker made up"
     elif guessed.history_shaped_by:
@@ -223,7 +227,11 @@ def _no_loop(run: Transcript) -> Obstacle | None:
         return Obstacle(WORKFLOW, first.origin.line_of(None))
     is_in_a_loop = any(position.loops for position in first.origin.stack)
     ran_a_tool = any(tool_that_ran(run, first, call) for call in first.calls)
-    is_whole_script = not any("the checker called" in note for note in run.guessed.supplied)
+    is_whole_script = not run.guessed.called_directly
+    if not (ran_a_tool or is_whole_script) and any(
+        call.id in value for call in first.calls for _, value in first.after.handed_back
+    ):
+        is_in_a_loop = False  # only a retry loop: the call goes back to a caller that is not in the paste
     if (
         len(run.turns) == 1
         and first.origin.stack

@@ -166,6 +166,7 @@ class Guessed(BaseModel):
     history_shaped_by: Name | None = None
     tools_invented: bool = False
     steered: bool = False
+    called_directly: bool = False
 
 
 class IssuedCall(NamedTuple):

@@ -27,9 +27,11 @@ def test(value: object, site: tuple[int, int, int, str, bool | None]) -> bool:
     outcome = bool(value)
     if GUESSED:
         frame, guessed_at, stand_in = GUESSED.pop()
-        if onward is not None and frame is sys._getframe(1) and line <= guessed_at <= last_line:
+        is_this_test = stand_in is value or (frame is sys._getframe(1) and line <= guessed_at <= last_line)
+        if onward is not None and is_this_test:
             outcome = onward
-            RUN.activity.guesses.append({"line": line, "name": stand_in._path, "on_reply": stand_in._reads_reply})
+            on_reply = stand_in._reads_reply and subject != "count"
+            RUN.activity.guesses.append({"line": line, "name": stand_in._path, "on_reply": on_reply})
             del RUN.activity.guesses[20:]
     RUN.activity.branches.append((line, column, outcome, subject))
     return outcome

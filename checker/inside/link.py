@@ -62,6 +62,7 @@ def finish(kind: str, **details: Any) -> NoReturn:
         "history_shaped_by": RUN.history_shaped_by,
         "tools_invented": RUN.tools_invented,
         "steered": RUN.steered,
+        "called_directly": RUN.phase == "entry",
     }
     LINK.pipe.send({"ending": ending, "guessed": guessed, "activity": _take_activity()})
     os._exit(0)

@@ -74,6 +74,8 @@ class Recorder:
         self.phase: Literal["script", "before-entry", "entry"] = "script"
         """When the checker calls a function itself, the script still runs first, for its definitions."""
         self.client_invented = False
+        self.settings_missing = False
+        """A stand-in was spread into a request with `**`."""
         self.steered = False
         self.replies = 0
         self.last_status = 200

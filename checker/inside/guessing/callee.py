@@ -65,6 +65,8 @@ def _real_method(callee: StandIn, keywords: Json, caller: FrameType | None) -> C
         return getattr(parent._as_list(), name)  # type: ignore[no-any-return]
     if name == "get" and not keywords and "request" not in parent._name:
         return lambda key="item", *_: parent[key]
+    if name == "keys" and caller and caller.f_lineno in reaching_lines:
+        RUN.settings_missing = True
     return list if name == "keys" else None
 
 

@@ -13,6 +13,8 @@ def fit(request: Json) -> Json:
     # If the checker started the loop itself, an empty tool list means that set-up code was skipped.
     if RUN.phase == "entry" and "tools" in request and not request["tools"]:
         request = request | {"tools": StandIn("tools")}
+    if RUN.settings_missing:
+        request = {name: StandIn(name) for name in ("model", "max_tokens", "tools")} | request
     if not StandIn.by_text:
         return request
     fitted = {}

@@ -135,7 +135,7 @@ class StandIn(str):
 
     def _for_block(self, block: Json) -> "StandIn":
         element = StandIn(self._path, parent=self)
-        element._blocks, element._record = (block,), None
+        element._blocks, element._record, element._reads_reply = (block,), None, False
         return element
 
     def __iter__(self) -> Iterator[Any]:
