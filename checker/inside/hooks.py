@@ -1,4 +1,4 @@
-"""What the instrumented program calls, as `__lab__`. See `reading.instrument` for where."""
+"""What the instrumented program calls, as `__lab__`. See `instrumenting` for where."""
 
 import inspect
 import sys

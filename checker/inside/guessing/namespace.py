@@ -8,7 +8,7 @@ from typing import Any
 
 from checker.inside import hooks
 from checker.inside.guessing.stand_in import StandIn
-from checker.inside.reading.instrument import HOOKS
+from checker.inside.instrumenting.nodes import HOOKS
 from checker.inside.recorder import RUN, pasted_frames
 from checker.inside.world import terminal
 

@@ -7,8 +7,8 @@ import warnings
 from types import CodeType
 from typing import Any, NamedTuple
 
+from checker.inside.instrumenting.flow import Instrumenter
 from checker.inside.reading import names
-from checker.inside.reading.instrument import Instrumenter
 from checker.inside.reading.literals import Literals, function_spans, keyword_lines
 from checker.inside.reading.loops import find_loops
 from checker.inside.reading.outline import Outline, name_of, span
