@@ -1,5 +1,6 @@
 """The production server: gunicorn, set up for pages that must stay quick while hundreds of grades wait."""
 
+import gc
 import signal
 from typing import Any
 
@@ -15,6 +16,7 @@ SETTINGS = {
     "threads": grading.WEB_THREADS,  # a waiting grade is a sleeping thread; they are made on demand
     "worker_connections": 1000,
     "preload_app": True,
+    "pre_fork": lambda arbiter, worker: gc.freeze(),  # or a worker's first full collection copies the shared heap
     "graceful_timeout": 10,
     "control_socket_disable": True,
 }
