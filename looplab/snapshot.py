@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Engine, MetaData, Table, exists, func, select
+from sqlalchemy import JSON, ColumnElement, Connection, DateTime, Engine, MetaData, Table, Text, exists, func, select
 
 from looplab import migrations
 from looplab.db import Base, connect, sqlite_url
@@ -34,13 +34,19 @@ def _save_postgresql(engine: Engine, file: Path) -> None:
             originals = _reflect(source)
             for name, table in _reflect(target).items():
                 target.execute(table.delete())
-                rows = source.execute(select(*originals[name].c[*table.c.keys()]).execution_options(yield_per=_BATCH))
-                for batch in rows.mappings().partitions():
-                    target.execute(table.insert(), [dict(row) for row in batch])
+                query = select(*(_as_sqlite_stores(originals[name].c[column.name]) for column in table.c))
+                rows = source.execute(query.execution_options(yield_per=_BATCH))
+                _driver(target).executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(table.c))})", rows)
                 if sequence := _sequence(source, table):
                     _reserve_ids(
                         target, table, source.exec_driver_sql(f"SELECT last_value FROM {sequence}").scalar_one()
                     )
+
+
+def _as_sqlite_stores(column: ColumnElement[Any]) -> ColumnElement[Any]:
+    if isinstance(column.type, DateTime):
+        return func.to_char(column, "YYYY-MM-DD HH24:MI:SS.US")
+    return column.cast(Text) if isinstance(column.type, JSON) else column
 
 
 def _reflect(connection: Connection) -> dict[str, Table]:
@@ -65,6 +71,7 @@ def writers_held(engine: Engine) -> Iterator[Connection]:
         if engine.name == "sqlite":
             connection.detach()
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")  # rows may then arrive in any order
+            connection.exec_driver_sql("PRAGMA cache_size = -262144")  # up to 256 MB, as indexes are filled at random
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             # A learner's request locks their row before anything else, so the same order avoids a deadlock.
