@@ -11,6 +11,7 @@ from click import ClickException
 from flask import Flask, current_app, g
 from sqlalchemy import URL, DateTime, Dialect, Engine, MetaData, TypeDecorator, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.orm import DeclarativeBase, Session, scoped_session, sessionmaker
 
 
@@ -72,7 +73,15 @@ def upsert(model: type[Base]) -> postgresql.Insert | sqlite.Insert:
 
 def init_app(app: Flask) -> None:
     app.extensions["engine"] = connect(app.config["DATABASE_URL"])
-    app.teardown_appcontext(lambda error: db.remove())
+    app.teardown_appcontext(_end_session)
+
+
+def _end_session(error: BaseException | None) -> None:
+    """The page is finished by now, so a connection that was lost since its last query must not turn it into a 500."""
+    try:
+        db.remove()
+    except (InterfaceError, OperationalError):
+        db.registry.clear()
 
 
 def sqlite_url(file: Path) -> str:

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
@@ -74,13 +75,14 @@ def test_a_paste_never_reaches_the_proxys_disk(cluster):
 def test_nodes_carry_on_when_the_database_drops_their_connections(cluster):
     with Crowd(cluster.proxy) as crowd:
         crowd.gets_work_done()
-        engine = connect(cluster.places[0].url)
+        engine = connect(cluster.places[0].url).execution_options(isolation_level="AUTOCOMMIT")
         with engine.connect() as connection:
             others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
-            assert connection.exec_driver_sql(f"SELECT pg_terminate_backend(pid) {others}").all()
+            drop_all = partial(connection.exec_driver_sql, f"SELECT pg_terminate_backend(pid) {others}")
+            wait_for(lambda: drop_all() and len(crowd.failures) >= 20, "requests to be caught at every stage")
         engine.dispose()
         crowd.gets_work_done()
-    assert crowd.statuses() <= {503}
+    assert crowd.statuses() == {503}
     assert crowd.lost() == []
 
 

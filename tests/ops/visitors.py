@@ -13,6 +13,7 @@ from looplab.paths import content_folder
 from tests.ops.servers import HOST, wait_for
 
 EXERCISE = "the-goldfish"
+_PAUSE = 0.1  # pages come before grades, so answers sent with no pause would starve the submissions
 
 
 def starter():
@@ -110,7 +111,7 @@ class Crowd:
     def _work(self, job):
         while not self._stop.is_set():
             self.visitors.append(visitor := Visitor(self._server))
-            while len(visitor.answers) < 100 and not self._stop.is_set():
+            while len(visitor.answers) < 100 and not self._stop.wait(_PAUSE):
                 try:
                     job(visitor)
                 except (Refused, httpx2.TransportError) as failure:
