@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
+from checker.api.untrusted import Json
 from checker.transcript import Line, Name, Origin
 
 FunctionKey = tuple[str, int | None]
@@ -28,6 +29,8 @@ class Facts(BaseModel):
     is_fragment: bool = False
     sending_lines: list[Line] = []
     keyword_lines: dict[str, list[Line]] = {}
+    searches_text: bool = True
+    """It has some way to look for a phrase in a string."""
     tested_phrases: list[Name] = []
     listed_phrases: list[Name] = []
     known_keys: dict[str, list[Name]] = {}
@@ -54,6 +57,8 @@ class Plan:
     final_tool: str | None = None
     functions: dict[str, FunctionKey] = field(default_factory=dict)
     """By tool name."""
+    arguments: dict[tuple[str, int, str], tuple[Json, Json]] = field(default_factory=dict, compare=False)
+    """Made-up inputs with the tool that they fit, which every scenario would otherwise work out again."""
     rescuing: frozenset[FunctionKey] = frozenset()
 
     def starts_at(self, origin: Origin) -> bool:

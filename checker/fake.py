@@ -29,7 +29,7 @@ class Request(BaseModel):
     body: str
     headers: dict[str, str] = Field(default={}, max_length=100)
     """With lower-case names."""
-    origin: Origin = Origin()
+    origin: Origin = Field(default_factory=Origin)
 
 
 @dataclass

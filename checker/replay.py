@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
+from pydantic_core import to_json
+
 from checker.conversation import shared_prefix
 from checker.report import Exchange, FunctionCall, Run
 from checker.tools import tool_that_ran
@@ -13,6 +15,7 @@ _FIRST_SHOWN, _LAST_SHOWN = 8, 2
 _MAX_CALLS = 40
 _MAX_STRING = 2000
 _MAX_ITEMS = 40
+_MAX_DEPTH = 20
 _MAX_VALUES = 1500
 _MAX_OUTPUT = 12_000
 _SUMMARIES = {
@@ -30,18 +33,23 @@ _SUMMARIES = {
 }
 
 
-def trimmed(value: Any, room: list[int] | None = None, depth: int = 0) -> Any:
-    room = room or [_MAX_VALUES]
+def trimmed(value: Any) -> Any:
+    text = to_json(value)
+    is_small = len(text) <= _MAX_STRING and text.count(b"[") + text.count(b"{") <= _MAX_DEPTH
+    return value if is_small else _trimmed(value, [_MAX_VALUES], 0)
+
+
+def _trimmed(value: Any, room: list[int], depth: int) -> Any:
     room[0] -= 1
     if isinstance(value, str):
         return value if len(value) <= _MAX_STRING else f"{value[:_MAX_STRING]}… ({len(value):,} characters)"
-    if isinstance(value, list | dict) and (depth > 16 or room[0] < 0):
+    if isinstance(value, list | dict) and (depth > _MAX_DEPTH or room[0] < 0):
         return "…"
     if isinstance(value, list):
         rest = [f"… ({len(value):,} items)"] if len(value) > _MAX_ITEMS else []
-        return [trimmed(item, room, depth + 1) for item in value[:_MAX_ITEMS]] + rest
+        return [_trimmed(item, room, depth + 1) for item in value[:_MAX_ITEMS]] + rest
     if isinstance(value, dict):
-        return {key[:200]: trimmed(item, room, depth + 1) for key, item in list(value.items())[:_MAX_ITEMS]}
+        return {key[:200]: _trimmed(item, room, depth + 1) for key, item in list(value.items())[:_MAX_ITEMS]}
     return value
 
 

@@ -94,7 +94,7 @@ class Composer:
         known = self._facts.known_keys.get(function[0], []) if function else []
         arguments = scripted.input
         if arguments is None:
-            arguments = arguments_for(tool, self._issued, known[self._uses[name] - 1 : self._uses[name]])
+            arguments = self._arguments(tool, known[self._uses[name] - 1 : self._uses[name]])
         if scripted.cut_off:
             arguments = dict(list(arguments.items())[:-1])
         if scripted.fails and function is None:
@@ -107,6 +107,14 @@ class Composer:
             scripted,
             function if scripted.fails else None,
         )
+
+    def _arguments(self, tool: Json, hints: list[str]) -> Json:
+        key = tool["name"], self._issued, "".join(hints)
+        made_for, arguments = self._plan.arguments.get(key, (None, {}))
+        if made_for != tool:
+            arguments = arguments_for(tool, self._issued, hints)
+            self._plan.arguments[key] = tool, arguments
+        return arguments
 
     def _tool(self, body: Json, scripted: Call, position: int) -> Json:
         declared = {tool["name"]: tool for tool in client_tools(body)}

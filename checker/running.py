@@ -26,8 +26,8 @@ class Prepared(BaseModel):
 class _Message(BaseModel):
     activity: Activity
     request: Request | None = None
-    ending: Ending = Ending(kind="died")
-    guessed: Guessed = Guessed()
+    ending: Ending | None = None
+    guessed: Guessed | None = None
 
 
 async def prepare(children: Children, code: str) -> Prepared:
@@ -62,7 +62,7 @@ async def _converse(child: Child, fake: Fake) -> Transcript:
         if not stopped:
             fake.observe(message.activity)
         if message.request is None or stopped:
-            return fake.transcript(message.ending, message.guessed)
+            return fake.transcript(message.ending or Ending(kind="died"), message.guessed)
         response = fake.respond(message.request)
         stopped = response.stop
         await child.send(_for_the_child(response))

@@ -28,6 +28,7 @@ from checker.sandbox.pipe import Pipe
 _CPU_SECONDS = 1.0
 """Between one reply and the next request. The sandbox's own limits stand behind this one, which can name the line."""
 _HOG_PAGES = 25_000
+_BUILTINS = Builtins()
 
 
 def main(pipe: Pipe) -> None:
@@ -64,10 +65,8 @@ def _new_scope(program: Program, name: str) -> Json:
     terminal.begin_run()
     threading.excepthook = _note_thread_crash
     module = sys.modules[name] = ModuleType(name)
-    builtins = Builtins(
-        program.misspellings, program.first_replies, "Claude" in program.source and "query" in program.source
-    )
-    vars(module).update(__builtins__=builtins, __file__=os.path.join(link.LINK.scratch, FILENAME))  # noqa: PTH118
+    _BUILTINS.serve(program)
+    vars(module).update(__builtins__=_BUILTINS, __file__=os.path.join(link.LINK.scratch, FILENAME))  # noqa: PTH118
     return vars(module)
 
 

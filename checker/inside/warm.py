@@ -1,7 +1,6 @@
 """Runs once in the warm parent, before any paste exists: loads and exercises all that a child will need."""
 
 import asyncio
-import contextlib
 import importlib
 import json
 import sys
@@ -9,8 +8,10 @@ from typing import Any
 
 import anthropic
 
+from checker.api.errors import error_body, error_headers
 from checker.api.streaming import event_stream
 from checker.inside import agent_sdk, link, main
+from checker.inside.failures import describe_error
 from checker.inside.guessing.namespace import IMPORTABLE
 from checker.inside.guessing.stand_in import StandIn
 from checker.inside.reading.prepare import prepare
@@ -46,6 +47,7 @@ def warm_up() -> None:
         part.install()
     prepare(_SAMPLE)
     _rehearse()
+    sdk.build_clients_ahead()
     terminal.install()
     RUN.__init__()  # type: ignore[misc]
     StandIn.by_text.clear()
@@ -64,13 +66,16 @@ def _rehearse() -> None:
 
 def _canned_reply(path: str, body: Json | str, headers: dict[str, str]) -> link.Reply:
     request = json.loads(str(body))
-    if request["max_tokens"] == 1:
-        return 400, {}, '{"type": "error", "error": {"type": "invalid_request_error", "message": "No."}}'
-    answered = "tool_result" in str(body)
-    message = {"id": "m", "type": "message", "role": "assistant", "model": "m", "stop_sequence": None}
-    message |= {"content": _CONTENT[1:2] if answered else _CONTENT, "usage": {"input_tokens": 1, "output_tokens": 1}}  # type: ignore[dict-item]
-    message["stop_reason"] = "refusal" if answered else "tool_use"
-    message["stop_details"] = {"type": "refusal", "category": None} if answered else None  # type: ignore[assignment]
+    if request["max_tokens"] != _REQUEST["max_tokens"]:
+        status = request["max_tokens"]
+        return status, error_headers(status), json.dumps(error_body(status))
+    is_answered = "tool_result" in str(body)
+    message: Json = {"id": "m", "type": "message", "role": "assistant", "model": "m", "stop_sequence": None} | {
+        "content": _CONTENT[1:2] if is_answered else _CONTENT,
+        "usage": {"input_tokens": 1, "output_tokens": 1},
+        "stop_reason": "refusal" if is_answered else "tool_use",
+        "stop_details": {"type": "refusal", "category": None} if is_answered else None,
+    }
     if request.get("stream"):
         return 200, {"content-type": "text/event-stream"}, event_stream(message)
     return 200, {"content-type": "application/json"}, json.dumps(message)
@@ -79,7 +84,11 @@ def _canned_reply(path: str, body: Json | str, headers: dict[str, str]) -> link.
 def _use_sync_client() -> None:
     @anthropic.beta_tool
     def look_up(key: str) -> str:
-        """Look up a key."""
+        """Look up a key.
+
+        Args:
+            key: The key.
+        """
         return key
 
     client: Any = anthropic.Anthropic()
@@ -93,8 +102,11 @@ def _use_sync_client() -> None:
             streamed = stream.get_final_message()
         resource.create(**_REQUEST | {"messages": [{"role": "assistant", "content": streamed.content}]})
     client.beta.messages.tool_runner(**_REQUEST, tools=[look_up]).until_done()
-    with contextlib.suppress(anthropic.BadRequestError):
-        client.messages.create(**_REQUEST | {"max_tokens": 1})
+    for status in (400, 429):
+        try:
+            client.messages.create(**_REQUEST | {"max_tokens": status})
+        except anthropic.APIError as error:
+            describe_error(error)
 
 
 async def _use_async_client() -> None:

@@ -22,10 +22,18 @@ def diagnose(run: Transcript) -> Diagnosis:
     """The first faulty request alone, since what follows one says little."""
     asked = None
     for turn in run.turns:
-        if (turn.number <= _ROUNDS_READ or turn.rejection) and (found := _Reading(run, asked, turn).diagnosis()):
+        needs_reading = turn.rejection or (turn.number <= _ROUNDS_READ and not _is_textbook(asked, turn))
+        if needs_reading and (found := _Reading(run, asked, turn).diagnosis()):
             yield from found
             return
         asked = turn if turn.status == 200 else asked
+
+
+def _is_textbook(asked: Turn | None, turn: Turn) -> bool:
+    """An accepted request that only adds the reply, and then one message of nothing but all its results."""
+    if asked is None or turn.messages[:-2] != asked.messages:
+        return asked is None
+    return [block.get("tool_use_id") for block in blocks_of(turn.messages[-1])] == [call.id for call in asked.calls]
 
 
 class _Reading:

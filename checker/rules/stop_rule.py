@@ -33,7 +33,8 @@ def other_wordings(evidence: Evidence) -> Iterator[Scenario]:
     declared = {tool["name"] for tool in client_tools(evidence.baseline.turns[0].body)} | _PROTOCOL_WORDS
     tested = [phrase for phrase in evidence.facts.tested_phrases if phrase not in declared]
     everything = " ".join(dict.fromkeys([*tested, *evidence.facts.listed_phrases]))
-    yield _prose(1, f"{_SOUNDS_FINISHED} {everything}".strip())
+    if evidence.facts.searches_text or (len(evidence.runs) > 1 and _looks_wrong(evidence)):
+        yield _prose(1, f"{_SOUNDS_FINISHED} {everything}".strip())
     yield from (_prose(number, phrase) for number, phrase in enumerate(tested[:_MAX_TRIED_ALONE], 10))
     if len(evidence.runs) > 1 and _looks_wrong(evidence):
         chatty = [reply.text for reply in built_in_scenarios()["text-with-calls"].replies if reply.text and reply.calls]
@@ -76,7 +77,7 @@ def stops_on_text(evidence: Evidence) -> Judgement:
     if fault := _went_on_after_the_answer(evidence):
         return fault
     is_forced = tool_choice(evidence.baseline.turns[0].body).get("type") in ("any", "tool")
-    return None if ranked or is_forced or (evidence.baseline.finished and evidence.tagged("prose")) else _UNSEEN
+    return None if ranked or is_forced or (evidence.baseline.finished and evidence.tagged("chatty")) else _UNSEEN
 
 
 def _tool(turn: Turn) -> str:

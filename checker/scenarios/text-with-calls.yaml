@@ -12,5 +12,5 @@ replies:
       with anything that you may want to do about it. None of this changes the order itself, so it is safe to carry on,
       and it should take only a moment.
   - calls: 1
-    text: Could the carrier have a later date?
+    text: Done, that step is complete and the final answer is nearly finished. Could the carrier have a later date?
   - text: It should arrive by Friday. Would you like the tracking link?

@@ -3,12 +3,13 @@
 import builtins
 import importlib
 import sys
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from checker.inside import hooks
 from checker.inside.guessing.stand_in import StandIn
 from checker.inside.instrumenting.nodes import HOOKS
+from checker.inside.reading.prepare import Program
 from checker.inside.recorder import RUN, pasted_frames
 from checker.inside.world import terminal
 
@@ -28,11 +29,13 @@ _USUAL_HOMES = ("typing", "anthropic", "anthropic.types", "dataclasses", "pathli
 class Builtins(dict[str, Any]):
     """Python looks here last, so `__missing__` sees exactly the names that would raise NameError."""
 
-    def __init__(self, misspellings: list[str], first_replies: dict[str, CodeType], uses_agent_sdk: bool) -> None:
+    def __init__(self) -> None:
         super().__init__(vars(builtins), __import__=_import, input=terminal.read_line, exit=sys.exit, quit=sys.exit)
         self[HOOKS] = hooks
-        self._misspellings, self._first_replies = misspellings, first_replies
-        self._homes = ("claude_agent_sdk", *_USUAL_HOMES) if uses_agent_sdk else _USUAL_HOMES
+
+    def serve(self, program: Program) -> None:
+        self._misspellings, self._first_replies = program.misspellings, program.first_replies
+        self._homes = ("claude_agent_sdk", *_USUAL_HOMES) if program.uses_agent_sdk else _USUAL_HOMES
 
     def __missing__(self, name: str) -> Any:
         if name in self._misspellings or name.startswith("__"):

@@ -30,6 +30,12 @@ class Literals:
             self._values[name_of(loop.target)].append(loop.iter)
         self._values.pop("", None)
 
+    def searches_text(self) -> bool:
+        if any(self._outline.mentions[name] for name in (*_TEXT_METHODS, "re", "split", "partition", "contains")):
+            return True
+        operators = (operator for comparison in self._outline.all(ast.Compare) for operator in comparison.ops)
+        return any(isinstance(operator, ast.In | ast.NotIn) for operator in operators)
+
     def tested_phrases(self) -> list[str]:
         """Text that the code compares with something which might be a reply."""
         phrases = (text for node in self._tested() for text in self._strings(node))

@@ -30,6 +30,7 @@ class Program(NamedTuple):
     misspellings: list[str]
     first_replies: dict[str, CodeType]
     expected_tools: dict[str, list[str]]
+    uses_agent_sdk: bool
 
     def packed(self) -> str:
         return base64.b64encode(marshal.dumps(tuple(self))).decode()
@@ -65,6 +66,7 @@ def _prepare(tree: ast.Module, source: str) -> dict[str, Any]:
         names.misspellings(outline, undefined),
         {name: _compile(request, "eval") for name, request in names.first_replies(outline).items()},
         literals.expected_tools(),
+        outline.uses_agent_sdk,
     )
     module = Instrumenter(outline).visit(names.as_function_body(tree, outline) or tree)
     return {"facts": facts, "program": Program(_compile(module, "exec"), source, *context).packed()}
@@ -84,6 +86,7 @@ def _facts(outline: Outline, literals: Literals) -> dict[str, Any]:
         "starts_itself": any(line not in outline.owner for line in outline.reaching.numbers),
         "sending_lines": sorted({sender.lineno for sender in outline.senders})[:200],
         "keyword_lines": keyword_lines(outline),
+        "searches_text": literals.searches_text(),
         "tested_phrases": literals.tested_phrases(),
         "listed_phrases": literals.listed_phrases(),
         "known_keys": literals.known_keys(),

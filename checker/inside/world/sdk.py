@@ -21,6 +21,8 @@ _GONE_FROM_THE_CLIENT = ("proxies", "transport", "connection_pool_limits")
 _ONCE_ACCEPTED = ("temperature", "top_p", "top_k", "betas", "output_format", "compaction_control", "user_id")
 _NON_STREAMING_LIMIT = 21_333
 
+_unused: dict[type, object] = {}
+
 
 def install() -> None:
     for client in (anthropic.Anthropic, anthropic.AsyncAnthropic):
@@ -56,13 +58,25 @@ def _ignore_credentials(client: Any) -> None:
     @functools.wraps(construct)
     def __init__(self: Any, *_: object, **options: Any) -> None:  # noqa: N807
         RUN.dropped_arguments |= {name: pasted_line() for name in _GONE_FROM_THE_CLIENT if name in options}
-        kept = {
-            name: options[name] for name in _CLIENT_OPTIONS if name in options and not holds_stand_in(options[name])
-        }
-        construct(self, api_key="sk-ant-dummy", **kept)
-        self._platform = "Linux"  # or an async client asks a thread, and lets other tasks in
+        if "_platform" not in vars(self):
+            construct(self, api_key="sk-ant-dummy", **_kept(options))
+            self._platform = "Linux"  # or an async client asks a thread, and lets other tasks in
 
-    client.__init__ = __init__
+    def __new__(kind: type, *_: object, **options: Any) -> Any:  # noqa: N807
+        return _unused.pop(kind) if kind in _unused and not _kept(options) else object.__new__(kind)
+
+    client.__init__, client.__new__ = __init__, __new__
+
+
+def _kept(options: Json) -> Json:
+    return {name: options[name] for name in _CLIENT_OPTIONS if name in options and not holds_stand_in(options[name])}
+
+
+def build_clients_ahead() -> None:
+    """Each child gets its own copy, which spares it building the first one."""
+    for client in (anthropic.Anthropic(), anthropic.AsyncAnthropic()):
+        _ = client.messages, client.beta.messages
+        _unused[type(client)] = client
 
 
 def _accommodating(method: Callable[..., Any], name: str) -> Callable[..., Any]:
