@@ -50,6 +50,8 @@ class Discovery:
 
     async def _settle(self, plan: Plan) -> tuple[Plan, Transcript]:
         run = await self._try(plan, self._scenario)
+        if run.answer is not None and run.following(run.answer):
+            plan, run = await self._with_an_answer_that_it_takes(plan, run)
         for _ in range(_MAX_ADJUSTMENTS):
             if run.finished or not run.turns or run.ending.kind in _COSTLY_ENDINGS:
                 break
@@ -60,6 +62,13 @@ class Discovery:
             if not again.turns:
                 break
             plan, run = adjusted, again
+        return plan, run
+
+    async def _with_an_answer_that_it_takes(self, plan: Plan, run: Transcript) -> tuple[Plan, Transcript]:
+        for answer in self._facts.answer_formats[:_MAX_ADJUSTMENTS] if self._facts.reads_stop_reason else ():
+            again = await self._try(formatted := replace(plan, answer_format=answer), self._scenario)
+            if again.finished and again.answer is again.turns[-1]:
+                return formatted, again
         return plan, run
 
     def _skipping(self, plan: Plan, run: Transcript) -> Plan | None:
@@ -79,6 +88,10 @@ class Discovery:
         trials = dict(zip(names, await asyncio.gather(*(self._try(plan, _only(name)) for name in names)), strict=True))
         going_on = [name for name, trial in trials.items() if len(trial.turns) > 1]
         ending = {name: trial for name, trial in trials.items() if len(trial.turns) == 1}
+        # Some tools leave work open, such as a to-do list, for which the loop sends Claude back.
+        settled = tuple(name for name, trial in trials.items() if trial.finished and len(trial.turns) == 2)
+        if run.answer is not None and settled and not ending:
+            return replace(plan, tools=settled)
         if not going_on or not ending:
             return None
         # A tool on which the loop crashes by its own fault stays in play.

@@ -33,6 +33,7 @@ class Facts(BaseModel):
     """It has some way to look for a phrase in a string."""
     tested_phrases: list[Name] = []
     listed_phrases: list[Name] = []
+    answer_formats: list[Name] = []
     known_keys: dict[str, list[Name]] = {}
     reads_stop_reason: bool | None = None
     other_library: Name | None = None
@@ -55,6 +56,8 @@ class Plan:
     tools: tuple[str, ...] = ()
     """Those known to carry a conversation on."""
     final_tool: str | None = None
+    answer_format: str | None = None
+    """An answer in the form that the loop validates, which is then the text of every answer."""
     functions: dict[str, FunctionKey] = field(default_factory=dict)
     """By tool name."""
     arguments: dict[tuple[str, int, str], tuple[Json, Json]] = field(default_factory=dict, compare=False)

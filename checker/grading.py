@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Sequence
 
+from checker.catalog import catalog
 from checker.discovery import Discovery
 from checker.facts import Facts
 from checker.fake import Fake
-from checker.judging import Evidence, wanted_scenarios
+from checker.judging import Evidence, rules, wanted_scenarios
 from checker.obstacles import obstacle
 from checker.redaction import redact
 from checker.report import MAX_CODE_BYTES, Report, Submission
@@ -15,6 +16,10 @@ from checker.running import Runner, prepare, sandboxed
 from checker.sandbox import Children
 from checker.scenario import Scenario, built_in_scenarios
 from checker.transcript import Transcript
+
+# Loaded now, while the warm parent is still starting, and not during the first grade.
+for _load in (built_in_scenarios, catalog, rules):
+    _load()
 
 
 async def grade(children: Children, submission: Submission) -> Report:

@@ -226,6 +226,10 @@ def _no_loop(run: Transcript) -> Obstacle | None:
     if is_always_forced and not sent_results and not run.crash:
         return Obstacle(WORKFLOW, first.origin.line_of(None))
     is_in_a_loop = any(position.loops for position in first.origin.stack)
+    if len(run.turns) == 1 and not run.crash and _takes_the_call_for_the_answer(run):
+        return Obstacle(
+            "Every tool here ends the loop, so it has no tool round to grade. Add one for Claude to use on the way."
+        )
     ran_a_tool = any(tool_that_ran(run, first, call) for call in first.calls)
     is_whole_script = not run.guessed.called_directly
     if not (ran_a_tool or is_whole_script) and any(
@@ -243,6 +247,15 @@ def _no_loop(run: Transcript) -> Obstacle | None:
         )
         return Obstacle(reason, first.origin.line_of(None))
     return None
+
+
+def _takes_the_call_for_the_answer(run: Transcript) -> bool:
+    """It hands back the call's input, having run nothing and built no result."""
+    turn = run.turns[0]
+    values = [repr(value) for call in turn.calls for value in call.input.values()]
+    returned = [text for _, text in turn.after.handed_back if not any(call.id in text for call in turn.calls)]
+    is_untouched = "user" not in turn.after.built_roles and not any(entered.carries for entered in turn.after.calls)
+    return is_untouched and any(value in text for value in values for text in returned)
 
 
 def _is_baseline(run: Transcript) -> bool:

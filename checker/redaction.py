@@ -2,7 +2,9 @@
 
 import re
 
-KEY = re.compile(r"\b(sk-ant-|sk-(?=[\w-]{20})|AKIA(?=[A-Z0-9]{16})|gh[pousr]_(?=\w{20})|AIza(?=[\w-]{30}))[\w-]{8,}")
+KEY = re.compile(
+    r"(sk-ant-|\bsk-(?=[\w-]{20})|(?:AKIA|ASIA)(?=[A-Z0-9]{16})|gh[pousr]_(?=\w{20})|AIza(?=[\w-]{30}))[\w-]{8,}"
+)
 """Valid in JavaScript too: the editor uses it on a saved draft."""
 
 

@@ -65,11 +65,13 @@ class Composer:
 
     def _content(self, turn: Turn, scripted: Reply) -> list[Json]:
         content: list[Json] = []
-        if scripted.thinking and as_dict(turn.body.get("thinking")).get("type") != "disabled":
+        thinking = as_dict(turn.body.get("thinking")).get("type")
+        if (scripted.thinking and thinking != "disabled") or (thinking == "enabled" and (scripted.text or turn.calls)):
             content.append({"type": "thinking", "thinking": "", "signature": f"signature{turn.number:04}"})
         schema = as_dict(as_dict(turn.body.get("output_config")).get("format")).get("schema")
         if scripted.text and not schema:
-            content.append({"type": "text", "text": scripted.text})
+            is_an_answer = self._plan.answer_format and not turn.calls and scripted.stop != "pause_turn"
+            content.append({"type": "text", "text": self._plan.answer_format if is_an_answer else scripted.text})
         elif scripted.text and not turn.calls:
             content.append({"type": "text", "text": json.dumps(arguments_for({"input_schema": schema}, 1))})
         if scripted.stop == "pause_turn":
@@ -146,5 +148,6 @@ def _stop_sequence(body: Json) -> object:
 
 def _usage(number: int) -> Json:
     """Small at first, so that a token or money budget lets a short task finish and bites only in a runaway."""
-    cache = {"cache_creation_input_tokens": 0, "cache_read_input_tokens": 0}
+    cache: Json = {"cache_creation_input_tokens": 0, "cache_read_input_tokens": 0, "service_tier": "standard"}
+    cache["cache_creation"] = {"ephemeral_5m_input_tokens": 0, "ephemeral_1h_input_tokens": 0}
     return {"input_tokens": 150 + 50 * number + 16 * number**2, "output_tokens": 20 + 20 * number} | cache

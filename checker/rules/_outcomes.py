@@ -9,7 +9,8 @@ from checker.tools import words
 from checker.transcript import Branch, Transcript, Turn
 
 _ROUTINE = re.compile(
-    r"stop_details\W+(None|\w*\(.*?\)|\{.*?\}|null)|stop_sequence\W+(None|null|'.*?')|0x[0-9a-f]+|\d+"
+    r"stop_details\W{1,8}?(None|null|\w{1,40}\([^()]{0,300}\)|\{[^{}]{0,300}\})"
+    r"|stop_sequence\W{1,8}?(None|null|'[^']{0,300}')|0x[0-9a-f]+|\d+"
 )
 _NOTHING = {"None", "null", "undefined", "n"}
 
@@ -61,7 +62,7 @@ def _visible(run: Transcript, turn: Turn) -> list[str]:
 
 def _words(texts: list[str]) -> set[str]:
     text = " ".join(texts).replace("\\n", " ")
-    return words(text) | set(re.findall(r"stop_reason\W+\w+", text))
+    return words(text) | set(re.findall(r"stop_reason\W{1,8}\w+", text))
 
 
 def differing(turn: Turn, other: Turn) -> list[Branch]:

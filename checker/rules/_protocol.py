@@ -118,15 +118,16 @@ class _Reading:
     def _strays(self, some_unanswered: bool) -> list[Placed]:
         """New results that answer no call of this reply."""
         asked = {as_text(use.block.get("id")) for use in placed(self.messages, "tool_use")}
-        issued = {call.id for turn in self.run.turns for call in turn.calls}
+        known = asked | {call.id for turn in self.run.turns for call in turn.calls}
         after = self.echoed[0].message if self.echoed else len(self.messages)
         new = [
             result
             for result in self.results
-            if result.message > after or (result.message >= self.first_new and _id(result) not in issued | asked)
+            if result.message > after or (result.message >= self.first_new and _id(result) not in known)
         ]
         strays = [result for result in new if _id(result) not in self.calls]
-        repeats = [result for at, result in enumerate(self.answers) if _id(result) in map(_id, self.answers[:at])]
+        first = {_id(result): result for result in reversed(self.answers)}
+        repeats = [result for result in self.answers if first[_id(result)] is not result]
         return strays or (repeats if some_unanswered else [])
 
     def _wrong_id(self, stray: Placed) -> tuple[str, Fault]:

@@ -48,8 +48,9 @@ def test_it_gets_a_specific_reason(checker, code, says, line):
     assert says in report.reason
 
 
-def test_an_api_key_never_reaches_the_report(checker):
-    key = "sk-ant-api03-" + "Zq7x" * 20
+@pytest.mark.parametrize("before", ["", "A=1\\n", "key_", "Bearer%20"])
+def test_an_api_key_never_reaches_the_report(checker, before):
+    key = before + "sk-ant-api03-" + "Zq7x" * 20
     report = checker.grade(Submission(code=f"print('{key}')\n{LOOP}"))
 
     assert "sk-ant-REDACTED" in report.runs[0].output

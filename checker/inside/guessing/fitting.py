@@ -108,10 +108,10 @@ def _message(message: Any) -> Any:
         is_reply = any(type(source) is list or hasattr(type(source), "to_param") for source in message._made_from)
         role = "assistant" if message._reads_reply and is_reply and "assistant" in message._name.lower() else "user"
         return {"role": role, "content": _content(message, role)}
-    if not isinstance(message, dict) or not holds_stand_in(message, depth=4):
+    if not isinstance(message, dict) or not holds_stand_in(message, depth=6):
         return message
     speaker = "user" if isinstance(message.get("role"), StandIn) else message.get("role")
-    return _copy(message, role=speaker, content=_content(message.get("content"), speaker))
+    return _copy(message, message | {"role": speaker, "content": _content(message.get("content"), speaker)})
 
 
 def _content(content: Any, role: object) -> Any:
@@ -126,8 +126,7 @@ def _content(content: Any, role: object) -> Any:
 
 def _blocks(part: Any, role: object) -> list[Any]:
     if isinstance(part, dict):
-        flags = {key: False for key in ("is_error",) if isinstance(part.get(key), StandIn)}
-        return [_copy(part, **flags) if flags else part]
+        return [_block(part) if role == "user" else part]
     if not isinstance(part, StandIn):
         return [part]
     if role == "assistant":
@@ -141,8 +140,25 @@ def _blocks(part: Any, role: object) -> list[Any]:
     return [{"type": "tool_result", "tool_use_id": call_id, "content": names.MISSING_RESULT} for call_id in ids]
 
 
-def _copy(original: Json, **changes: Any) -> Json:
-    copy = original | changes
+def _block(block: Any) -> Any:
+    """A result keeps its shape. Any other block that missing code filled in, such as an image, becomes text."""
+    if not holds_stand_in(block, depth=4) or not isinstance(block, dict | StandIn):
+        return block
+    kind = block.get("type") if isinstance(block, dict) else None
+    if isinstance(kind, StandIn) or kind not in ("tool_result", "text"):
+        is_data = isinstance(block, dict) and kind is None  # not a block at all, which is the paste's own doing
+        return block if is_data else {"type": "text", "text": str.__str__(block if kind is None else StandIn("block"))}
+    kept = {
+        key: value
+        for key, value in block.items()
+        if key not in ("is_error", "cache_control") or not isinstance(value, StandIn)
+    }
+    if type(content := block.get("content")) is list:
+        kept["content"] = [_block(part) for part in content]
+    return _copy(block, kept)
+
+
+def _copy(original: Json, copy: Json) -> Json:
     if lines := RUN.lines_of(original):
         RUN.built(copy, lines)
     return copy

@@ -18,9 +18,15 @@ is_question = re.compile(
 ).search
 is_usually_false = re.compile(r"error|fail|cancel|abort|stop|deni|blocked|mock|dry|debug|exceed|compact", re.I).search
 is_error_flag = re.compile(r"error|fail|^ok$|success", re.I).search
-is_output = re.compile(r"log|print|console|write|debug|display|show|render|echo|emit|trace|^st\.", re.I).search
-is_prompt = re.compile(r"(^|[._])(input|ask|prompt|prompt_async|confirm|ainput)$", re.I).search
-gives_text = re.compile(r"text|answer", re.I).search
+is_output = re.compile(
+    r"(^|[._])(log|logger|logging|print|console|debug|display|show|echo|emit|trace|ui)($|[._])|^st(reamlit)?\.", re.I
+).search
+is_prompt = re.compile(
+    r"(^|\.)(a?input|confirm|prompt_async|(chat|text|get|read|user|get_user)_input)$"
+    r"|(prompt|confirm|questionary|inquirer).*\.ask$|(session|click|typer|toolkit)\.prompt$",
+    re.I,
+).search
+gives_text = re.compile(r"(^|_)text|(final|get|extract)_answer", re.I).search
 adds_to_history = re.compile(r"add|append|push|record|extend|remember", re.I).search
 is_connection = re.compile(
     r"client|session|tools$|executor|handlers?$|registry|anthropic|^_?(mcp|db|conn)", re.I

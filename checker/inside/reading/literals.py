@@ -13,6 +13,7 @@ _TEXT_METHODS = ("startswith", "endswith", "find", "rfind", "index", "count")
 _PATTERN_FUNCTIONS = ("compile", "search", "match", "fullmatch", "findall", "finditer")
 _NOT_PROSE = re.compile(r"(type|name|role|reason|__name__|status|id|event|kind|mode|op|operation|action|provider)$")
 _NAMES_A_TOOL = re.compile(r"(^|tool_?|func\w*|fn_?|call_?)name$")
+_STRUCTURES = {"```": '```json\n{"answer": 42}\n```', "{": '{"answer": 42}'}
 _MAX_PHRASE = 80
 _MAX_LITERALS = 150
 
@@ -39,7 +40,17 @@ class Literals:
     def tested_phrases(self) -> list[str]:
         """Text that the code compares with something which might be a reply."""
         phrases = (text for node in self._tested() for text in self._strings(node))
-        return _distinct([*self._pattern_matches(), *phrases])[:_MAX_LITERALS]
+        return _distinct([*(string_matching(pattern, 1) or "" for pattern in self._patterns()), *phrases])[
+            :_MAX_LITERALS
+        ]
+
+    def answer_formats(self) -> list[str]:
+        """Answers with a structure that the code takes apart. Asking again for one is a retry, not a stop on text."""
+        patterns = [pattern for pattern in self._patterns() if re.search(r"</\w|```|\\\{", pattern)]
+        tested = " ".join(text for node in self._tested() for text in self._strings(node))
+        tagged = [f"<{tag}>42</{tag}>" for tag in re.findall(r"</(\w+)>", tested)]
+        structured = [sample for sign, sample in _STRUCTURES.items() if sign in tested + "".join(patterns)]
+        return _distinct([*tagged, *structured, *(string_matching(pattern, 1) or "" for pattern in patterns)])[:4]
 
     def listed_phrases(self) -> list[str]:
         """Short strings in lists and constants, which may be tested in ways that the outline cannot follow."""
@@ -109,11 +120,10 @@ class Literals:
             if name_of(call.func) in _TEXT_METHODS:
                 yield from call.args[:1]
 
-    def _pattern_matches(self) -> Iterator[str]:
+    def _patterns(self) -> Iterator[str]:
         for call in self._outline.all(ast.Call):
             if call.args and name_of(call.func) in _PATTERN_FUNCTIONS:
-                for pattern in self._strings(call.args[0]):
-                    yield string_matching(pattern, 1) or ""
+                yield from self._strings(call.args[0])
 
     def _strings(self, node: ast.expr, depth: int = 0) -> Iterator[str]:
         match node:

@@ -89,6 +89,7 @@ def _facts(outline: Outline, literals: Literals) -> dict[str, Any]:
         "searches_text": literals.searches_text(),
         "tested_phrases": literals.tested_phrases(),
         "listed_phrases": literals.listed_phrases(),
+        "answer_formats": literals.answer_formats(),
         "known_keys": literals.known_keys(),
         "reads_stop_reason": bool(outline.mentions["stop_reason"]) or "stop_reason" in constants,
         "other_library": next((lib for lib in _OTHER_LIBRARIES if any(n.startswith(lib) for n in imported)), None),

@@ -15,6 +15,8 @@ from checker.inside.guessing.fitting import fit
 from checker.inside.guessing.stand_in import MARK, StandIn
 from checker.inside.recorder import RUN
 
+_ANY_OTHER_REPLY = '{"id": "made_up", "data": [{"id": "claude-sonnet-5"}], "has_more": false}'
+
 
 def _refuse(*_: object, **__: object) -> NoReturn:
     error = PermissionError("the checker's sandbox does not allow this")
@@ -30,7 +32,8 @@ def exchange(url: str, body: bytes, headers: dict[str, str]) -> link.Reply:
     )
     if not is_api:
         if is_sdk:
-            return 200, {"content-type": "application/json"}, '{"data": [], "has_more": false}'
+            RUN.supply(f"A made-up reply from `{path}`.")
+            return 200, {"content-type": "application/json"}, _ANY_OTHER_REPLY
         _refuse()
     text = body.decode(errors="replace")
     if is_sdk:

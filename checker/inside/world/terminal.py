@@ -79,10 +79,28 @@ def read_line(prompt: object = "") -> Any:
         _opening_prompts.add(place)
         RUN.supply("One line of keyboard input at each opening prompt.")
         return StandIn("input", names.QUESTION)
-    if place in _opening_prompts or not RUN.pending or _asked[place] > _MAX_APPROVALS * RUN.replies:
+    if place in _opening_prompts or not RUN.pending:
         link.finish("waiting")
+    if _asked[place] > _MAX_APPROVALS * RUN.replies:
+        link.finish("stalled")
     RUN.supply("A yes at each prompt inside a tool round.")
-    return "yes" if "yes" in str(prompt).lower() and "[y]" not in str(prompt).lower() else "y"
+    return _Yes("y")
+
+
+class _Yes(str):
+    """However the program spells it."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, str) and other.lower() in ("y", "yes", "ok", "1", "a", "allow", "approve", "confirm")
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def _unchanged(self, *_: object) -> "_Yes":
+        return self
+
+    __hash__ = str.__hash__
+    strip = lower = upper = casefold = _unchanged
 
 
 class _Arguments(list[str]):
