@@ -31,6 +31,7 @@ _ALLOWED = {
 _FCNTL = "F_DUPFD F_DUPFD_CLOEXEC F_GETFD F_SETFD F_GETFL F_SETFL F_GETLK F_SETLK F_SETLKW"
 _IOCTL = "FIONBIO FIONREAD FIOCLEX FIONCLEX TCGETS TIOCGWINSZ"
 _MADV_DONTNEED, _MADV_FREE = 4, 8
+_OPEN_MODE = 0b11
 _CLONE_THREAD, _CLONE_NAMESPACES = 0x10000, 0x7E020000
 _OPTIMIZE, _AS_TREE = 8, 2
 _ALL = 2**64 - 1
@@ -45,9 +46,10 @@ def _allowed_calls() -> Iterator[tuple[str, list[Condition]]]:
     yield from (("ioctl", [(1, _ALL, getattr(termios, request))]) for request in _IOCTL.split())
     yield from (("madvise", [(2, _ALL, advice)]) for advice in (_MADV_DONTNEED, _MADV_FREE))
     for name, flags in (("open", 1), ("openat", 2)):
-        # Before Linux 6.2, Landlock lets a read-only open truncate the file.
-        for mask, value in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
-            yield name, [(flags, mask, value)]
+        # Landlock does not judge the fourth mode, for neither reading nor writing, which is enough to wake a device.
+        yield from ((name, [(flags, _OPEN_MODE, mode)]) for mode in (os.O_WRONLY, os.O_RDWR))
+        # Before Linux 6.2, it lets a read-only open truncate the file.
+        yield name, [(flags, _OPEN_MODE | os.O_TRUNC, os.O_RDONLY)]
     # A folder that its owner cannot enter could be neither measured nor removed.
     yield "mkdir", [(1, 0o700, 0o700)]
     yield "mkdirat", [(2, 0o700, 0o700)]

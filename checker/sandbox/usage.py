@@ -28,15 +28,29 @@ def process_usage(pid: int) -> Usage:
     return Usage({b"R", b"D"}.isdisjoint(states), (int(fields[11]) + int(fields[12])) / _TICKS_PER_SECOND, threads)
 
 
+def resident_bytes(pid: int) -> int:
+    """0 if it cannot be read, as on macOS."""
+    with suppress(OSError):
+        return int(_stat(Path(f"/proc/{pid}"))[21]) * os.sysconf("SC_PAGE_SIZE")
+    return 0
+
+
 def _stat(task: Path) -> list[bytes]:
     return (task / "stat").read_bytes().rpartition(b")")[2].split()
 
 
 def scratch_is_overfull(pid: int, scratch: Path) -> bool:
+    return _memory_map(pid).count(bytes(scratch)) > policy.SCRATCH_MAPPINGS or _holds_too_much(scratch)
+
+
+def _memory_map(pid: int) -> bytes:
+    """From the first thread that has one: the main thread can end and leave the others running."""
     with suppress(OSError):
-        if Path(f"/proc/{pid}/maps").read_bytes().count(bytes(scratch)) > policy.SCRATCH_MAPPINGS:
-            return True
-    return _holds_too_much(scratch)
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            with suppress(OSError):
+                if found := (task / "maps").read_bytes():
+                    return found
+    return b""
 
 
 def _holds_too_much(scratch: Path) -> bool:

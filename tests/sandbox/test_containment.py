@@ -21,6 +21,7 @@ FILE_PROBES = {
     "read by a relative path": "open(os.path.relpath(file)).read()",
     "read through /proc": "open(f'/proc/self/root{file}').read()",
     "read by a raw call": "checked(libc.open(file.encode(), 0))",
+    "open for neither reading nor writing": "os.open(file, os.O_ACCMODE)",
     "list": "os.listdir(folder)",
     "overwrite": "open(file, 'w').write('x')",
     "append": "open(file, 'a').write('x')",

@@ -1,6 +1,7 @@
 """Each flood is bounded, and is first shown to finish without the sandbox."""
 
 import asyncio
+import platform
 import struct
 from pathlib import Path
 
@@ -25,6 +26,15 @@ for _ in range(20):
         file.flush()
         checked(libc.mmap(None, 4096, 1, 2, file.fileno(), ctypes.c_long(0)))
     os.unlink("file")
+"""
+MAPPED_AFTER_THE_MAIN_THREAD_ENDS = f"""
+import threading, time
+def hoard():
+    time.sleep(0.1)
+    exec({DELETED_BUT_MAPPED!r})
+    while True: pass
+threading.Thread(target=hoard).start()
+libc.syscall({93 if platform.machine() == "aarch64" else 60}, 0)  # exit, for this thread alone
 """
 IGNORES_THE_TIMER = """
 import signal, time
@@ -57,6 +67,7 @@ def test_a_flood_is_stopped_and_the_next_run_works(sandbox, tmp_path, flood):
         ("import time; time.sleep(60)", "wall"),
         ("import threading; threading.Event().wait(60)", "wall"),
         ("import time; os.close(3); time.sleep(60)", "wall"),
+        (MAPPED_AFTER_THE_MAIN_THREAD_ENDS, "flood"),
         ("import ctypes; ctypes.string_at(0)", "crash"),
         ("os.abort()", "crash"),
         ("raise ValueError", "crash"),
