@@ -24,6 +24,10 @@ SCRATCH_ENTRIES = 500
 SCRATCH_MAPPINGS = 8  # a mapped file takes up space even after it is deleted
 PIPE_BYTES = 128 * MB
 
+# For a whole grade: what the service may spend on reading and judging all that its children send.
+OUTSIDE_CPU_SECONDS = 4
+OUTSIDE_MEMORY_BYTES = 400 * MB
+
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 WRITABLE_DEVICE = Path("/dev/null")
 

@@ -20,13 +20,15 @@ _OPEN_FILES = 4096  # every waiting grade holds a connection
 
 async def _serve(grader: str, program: Program, launched: Launched | None) -> None:
     from checker.sandbox.pool import Pool
+    from checker.service.allowance import metering
     from checker.service.queue import Queue
     from checker.service.server import Server
 
     async with Pool(program, launched) as pool:
         server = Server(Queue(pool, pkgutil.resolve_name(grader)))
         gc.freeze()
-        await server.serve(socket.socket(fileno=0))
+        with metering():
+            await server.serve(socket.socket(fileno=0))
 
 
 def main(grader: str, *program_names: str) -> None:

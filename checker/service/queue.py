@@ -1,6 +1,7 @@
 """Decides when each submission is graded, and keeps the checker's own faults off the learner's report."""
 
 import asyncio
+import gc
 import logging
 import math
 import traceback
@@ -11,6 +12,7 @@ from checker.sandbox import Children, SandboxFault
 from checker.sandbox.pool import Pool
 from checker.sandbox.supply import CORES
 from checker.service import MAX_WAITING, MAX_WAITING_PER_CLIENT, MAX_WAITING_SLOW, Busy, Status
+from checker.service.allowance import Overspent, allowance
 from checker.service.faults import checker_broke, checker_off
 from checker.service.lane import Job, Lane
 
@@ -20,6 +22,7 @@ FAST_PLACES = max(2, CORES // 2)
 SLOW_PLACES = max(1, CORES // 4)
 _ATTEMPTS = 3
 _WAITING_PER_SECOND = 5 * CORES  # a guess, used only for Retry-After
+_TOO_MUCH = "The program sent more than the checker can judge. Have it print less, and its tools return less."
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +41,11 @@ class Queue:
             raise self._busy()
         self._fast.join(job)
         try:
-            return await self._grade_despite_faults(submission, job)
+            with allowance():
+                return await self._grade_despite_faults(submission, job)
+        except Overspent:
+            asyncio.get_running_loop().call_later(1, gc.collect)  # its tracebacks hold its memory in cycles
+            return Report(verdict="not-graded", reason=_TOO_MUCH)
         finally:
             if job.lane:
                 job.lane.leave(job)

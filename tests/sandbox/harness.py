@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -7,9 +8,10 @@ import time
 from pathlib import Path
 
 from checker.report import Report
-from checker.sandbox import ChildEnded
+from checker.sandbox import ChildEnded, policy
 from checker.sandbox.launch import Program, python_path
 from checker.sandbox.pool import Pool
+from checker.tools import words
 from tests.sandbox import probe_program
 
 PROBES = Program(probe_program.__name__, f"{probe_program.__name__}:main")
@@ -58,6 +60,23 @@ async def grade_by_probe(children, submission):
     """In place of the engine: runs the code in three children, and gives the first outcome as the reason."""
     outcomes = await asyncio.gather(*(run_in_child(children, submission.code) for _ in range(3)))
     return Report(verdict="not-graded", reason=json.dumps(outcomes[0]))
+
+
+async def grade_wastefully(children, submission):
+    """In place of an engine that a paste has led into too much work, in a task of its own as a scenario is."""
+
+    async def waste():
+        if submission.code == "memory":
+            hoard = [b"x" * 2**20 for _ in range(3 * policy.OUTSIDE_MEMORY_BYTES // 2**21)]
+            await asyncio.sleep(0.1)
+            return hoard
+        deadline = time.process_time() + 3 * policy.OUTSIDE_CPU_SECONDS
+        while submission.code == "time" and time.process_time() < deadline:
+            words("many words " * 10_000)
+        return submission.code != "time" or os._exit(1)  # it held the thread to the end
+
+    await asyncio.wait([asyncio.create_task(waste())])
+    return Report(verdict="pass")
 
 
 def outcome(report):

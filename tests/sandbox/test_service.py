@@ -109,6 +109,17 @@ def test_a_service_that_cannot_load_is_the_checkers_fault(worker):
     eventually(lambda: client.status().state == "off")
 
 
+@pytest.mark.parametrize("wasted", ["time", "memory"])
+def test_a_grade_that_costs_the_service_too_much_is_ended_alone(worker, wasted):
+    client = worker(grader="tests.sandbox.harness:grade_wastefully")
+    service = client.start() and client.process
+    report = client.grade(Submission(code=wasted))
+    assert (report.verdict, report.checker_fault) == ("not-graded", False)
+    assert "more than the checker can judge" in report.reason
+    assert client.grade(Submission(code="nothing")).verdict == "pass"
+    assert service.poll() is None
+
+
 def test_a_lone_surrogate_in_a_paste_is_graded(worker):
     submission = Submission.model_construct(code="result = '\ud800'")
     assert outcome(worker().grade(submission)) == {"result": "?"}
