@@ -1,12 +1,34 @@
 """The fake for a program that is seen only from outside, with no call stack to tell its conversations apart."""
 
+from collections.abc import Mapping
+
 from checker.api.untrusted import Json, as_list, text_of
 from checker.conversation import client_tools, placed
+from checker.facts import Facts, Plan
 from checker.fake import Fake
-from checker.transcript import Origin, Turn
+from checker.replies import Composer
+from checker.scenario import Call, Scenario
+from checker.transcript import IssuedCall, Origin, Turn
+
+
+class _GivenInputs(Composer):
+    def __init__(self, plan: Plan, inputs: Mapping[str, Json]) -> None:
+        super().__init__(plan, Facts())
+        self._inputs = inputs
+
+    def _call(self, turn: Turn, scripted: Call, position: int) -> IssuedCall:
+        if scripted.input is None:
+            name = self._tool(turn.body, scripted, position)["name"]
+            scripted = scripted.model_copy(update={"input": self._inputs.get(name)})
+        return super()._call(turn, scripted, position)
 
 
 class OutsideFake(Fake):
+    def __init__(self, scenario: Scenario, plan: Plan | None = None, inputs: Mapping[str, Json] | None = None) -> None:
+        """`inputs` are arguments, by tool name, to send in every call in place of made-up ones."""
+        super().__init__(scenario, plan)
+        self._composer = _GivenInputs(self.plan, inputs or {})
+
     def _place_of(self, body: Json, origin: Origin) -> str:
         if self._turns and _is_a_subagent(body, self._turns):
             return "aside"

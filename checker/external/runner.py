@@ -1,10 +1,14 @@
 """Runs the user's own command once per scenario, and grades it with the rules that grade a paste."""
 
 import asyncio
+import signal
+import sys
 import time
 from collections.abc import Callable, Sequence
 
+from checker.api.untrusted import Json
 from checker.external.endings import ending_of
+from checker.external.inputs import likely_inputs
 from checker.external.outside import OutsideFake
 from checker.external.process import Process, started
 from checker.external.server import LoopbackServer, error_response, wrong_path
@@ -37,7 +41,12 @@ def grade_command(
     """`timeout` is how many seconds the command may go without sending a request. `progress` gets scenario ids."""
     runner = _Runner(command, progress, timeout)
     try:
-        report = asyncio.run(grade_runs(runner.run, Facts(), scenarios))
+        with asyncio.Runner() as tasks:
+            # The command has a session of its own, so it ends only if we unwind.
+            for ending in (signal.SIGTERM, signal.SIGHUP):
+                if signal.getsignal(ending) is signal.SIG_DFL:
+                    tasks.get_loop().add_signal_handler(ending, sys.exit, 128 + ending)
+            report = tasks.run(_grade(runner, scenarios))
     except _CannotStart as problem:
         return Report(verdict="not-graded", reason=str(problem))
     if report.verdict == "not-graded":
@@ -48,14 +57,30 @@ def grade_command(
     return report
 
 
+async def _grade(runner: "_Runner", scenarios: Sequence[Scenario]) -> Report:
+    """If the tools fail on made-up arguments, try once more with those that they are likeliest to know."""
+    report = await grade_runs(runner.run, Facts(), scenarios)
+    first = runner.transcripts[0]
+    if report.verdict != "not-graded" or not (first.ending.error and first.ending.error.ours):
+        return report
+    runner.inputs = likely_inputs(first.turns[0].body, scenarios)
+    again = await grade_runs(runner.run, Facts(), scenarios)
+    # A loop may rightly give up on a Claude that repeats a call, and from outside that looks like a count.
+    if again.verdict == "not-graded" or any(finding.rule == "cap-as-stop" for finding in again.findings):
+        return report
+    again.supplied.append("The same arguments in every call to a tool, as the command failed on others.")
+    return again
+
+
 class _Runner:
     def __init__(self, command: Sequence[str], progress: Callable[[str], None] | None, timeout: float) -> None:
         self._command, self._progress, self._timeout = command, progress, timeout
         self._one_at_a_time = asyncio.Lock()  # real tools may share files, ports or a database
         self.transcripts: list[Transcript] = []
+        self.inputs: dict[str, Json] = {}
 
     async def run(self, planned: Fake) -> Transcript:
-        fake = OutsideFake(planned.scenario, planned.plan)
+        fake = OutsideFake(planned.scenario, planned.plan, self.inputs)
         async with self._one_at_a_time:
             if self._progress:
                 self._progress(fake.scenario.id)
@@ -143,6 +168,6 @@ def _reason(run: Transcript, timeout: float) -> str | None:
         return (
             f"The command ended with `{error.headline[:200]}` while it was running tools. A tool may have failed on "
             "made-up arguments, so this is not counted against the loop. Catch each tool's errors and send them back "
-            "with `is_error`."
+            "with `is_error`, or add a `--scenario` whose calls give each tool an `input` that works."
         )
     return None

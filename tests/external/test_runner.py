@@ -1,6 +1,8 @@
 import fcntl
 import json
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from click.testing import CliRunner
 
 from checker.external.runner import NOTICE, grade_command
 from looplab.cli import main
+from tests.sandbox.harness import eventually, is_running
 
 HERE = Path(__file__).parent
 needs_node = pytest.mark.skipif(
@@ -59,6 +62,8 @@ def test_a_careless_typescript_loop_passes_with_warnings():
         (["never-satisfied"], "fail", {"cap-as-stop"}),
         (["subagent"], "pass", set()),
         (["needs-real-ids"], "pass", set()),
+        (["knows-its-question", "no-try"], "pass", {"tool-error-crashes"}),
+        (["knows-its-question", "no-try", "first-call-only"], "fail", {"missing-result", "tool-error-crashes"}),
         (["no-flag", "quiet-cap"], "pass", {"tool-error-unflagged", "silent-cap"}),
         (["first-call-only"], "fail", {"missing-result"}),
     ],
@@ -73,6 +78,7 @@ def test_a_command_is_graded_by_what_it_does(quirks, verdict, expected):
     [
         (plain("needs-real-ids", "no-try"), "ended with `KeyError: '1001'` while it was running tools"),
         (plain("needs-real-ids", "no-try", "swallows-errors"), "while it was running tools"),
+        (plain("knows-its-question", "no-try", "refuses-repeats"), "while it was running tools"),
         (["./no-such-program"], "could not be started: No such file"),
         (["node agent.js"], "Leave out the quotes"),
         (python("pass"), "exit code 0 and sent no request"),
@@ -95,11 +101,32 @@ def test_a_command_that_hangs_is_ended_with_its_children(tmp_path):
         fcntl.flock(file, fcntl.LOCK_EX)  # waits for as long as the child lives
 
 
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_ending_the_checker_ends_the_command(tmp_path, ending):
+    note = tmp_path / "pid"
+    sleeper = python(f"import os, time; open({str(note)!r}, 'w').write(str(os.getpid())); time.sleep(40)")
+    command = [Path(sys.executable).with_name("looplab"), "check", "--run", "--", *sleeper]
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL)) as checking:
+        pid = int(eventually(lambda: note.exists() and note.read_text()))
+        checking.send_signal(ending)
+    assert (checking.returncode, is_running(pid)) == (128 + ending, False)
+
+
 def test_real_credentials_reach_neither_the_command_nor_the_report(monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "real-key")
     monkeypatch.setenv("ANTHROPIC_AUTH_TOKEN", "real-token")
     shows = "from os import getenv as e; print(e('ANTHROPIC_API_KEY'), e('ANTHROPIC_AUTH_TOKEN'), 'sk-ant-' + 'x' * 30)"
     assert grade_command(python(shows)).runs[0].output == "sk-ant-looplab None sk-ant-REDACTED\n"
+
+
+def test_a_scenario_supplies_arguments_that_the_tools_know(tmp_path):
+    mine = tmp_path / "mine.yaml"
+    mine.write_text("replies:\n  - calls: [{tool: get_order, input: {order_id: A-1}}]\n  - text: Found it.\n")
+    words = ["check", "--scenario", str(mine), "--run", "--", *plain("needs-real-ids", "no-try")]
+    result = CliRunner().invoke(main, words)
+    assert result.exit_code == 0
+    assert "warning[tool-error-crashes]" in result.stdout
+    assert "The same arguments in every call" in result.stdout
 
 
 def test_the_command_line_warns_and_plays_your_own_scenario(tmp_path):

@@ -13,6 +13,8 @@ SCHEMA = {"type": "object", "properties": {"order_id": {"type": "string"}}, "req
 def get_order(order_id):
     if "needs-real-ids" in QUIRKS:
         return {"A-1": "paid"}[order_id]
+    if "knows-its-question" in QUIRKS:
+        return {"0": "paid"}[order_id]
     return run("Check the stock", "get_stock") if "subagent" in QUIRKS else "paid"
 
 
@@ -30,6 +32,7 @@ def run(question, tool="get_order"):
     messages = HISTORY if "many-questions" in QUIRKS else []
     messages.append({"role": "user", "content": question})
     body = {"model": "claude-sonnet-5", "max_tokens": 99, "tools": [{"name": tool, "input_schema": SCHEMA}]}
+    inputs = []
     for _ in range(10):
         data = json.dumps(body | {"messages": messages}).encode()
         reply = json.load(urlopen(Request(os.environ["ANTHROPIC_BASE_URL"] + "/v1/messages", data)))
@@ -42,6 +45,9 @@ def run(question, tool="get_order"):
             return "".join(block.get("text", "") for block in reply["content"])
         if reply["stop_reason"] != "tool_use":
             sys.exit(3)
+        inputs.append(reply["content"][-1]["input"])
+        if "refuses-repeats" in QUIRKS and inputs[-1] in inputs[:-1]:
+            return "Claude is stuck"
         results = [answer(block) for block in reply["content"] if block["type"] == "tool_use"]
         results = results[:1] if "first-call-only" in QUIRKS else results
         messages += [{"role": "assistant", "content": reply["content"]}, {"role": "user", "content": results}]
