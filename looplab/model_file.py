@@ -119,7 +119,9 @@ class _Reader(Generic[M]):
         elif node.style not in ("|", '"') and node.end_line > node.line:
             self._problems.error(node.line, f"YAML joins the lines of this code. Write `{place[0]}: |` to keep them.")
         kind = _type_at(self._model, place)
-        if kind is Any or _is_model(_type_at(self._model, (*place, 0))):
+        if _is_model(_type_at(self._model, (*place, 0))):
+            return _typed(node.value)
+        if kind is Any:
             return node.value if node.style else _typed(node.value)
         return [node.value] if get_origin(kind) is list else node.value
 

@@ -18,6 +18,7 @@ from checker.local import LocalChecker
 from checker.redaction import redact
 from checker.report import Report, Submission, Verdict
 from checker.scenario import Scenario
+from looplab.check.outline import missing_loop
 from looplab.check.sources import MAX_FILE_BYTES, SUFFIXES, Source, Unreadable, find_submissions, read_source
 from looplab.check.terminal import harmless, report_view, run_view, summary_row, summary_table
 from looplab.check.wording import plural
@@ -84,7 +85,8 @@ def check_files(checker: LocalChecker, targets: Sequence[str], loop: int | None,
     with _progress(is_shown=len(names) > 1 and not is_scrolling) as progress:
         for name, source in progress.track(zip(names, sources, strict=True), len(names), description="Grading"):
             read, report = (source, next(reports)) if isinstance(source, Source) else (Source(""), source)
-            _require_loop(report, loop)
+            if problem := missing_loop(report, loop):
+                raise click.BadParameter(problem, param_hint="--loop")
             batch.add(name, read, report, in_full=not has_folder)
     if has_folder or len(names) > 1:
         batch.summarise()
@@ -101,13 +103,6 @@ def check_command(command: Sequence[str], timeout: float, batch: Batch) -> int:
     return batch.exit_status
 
 
-def _require_loop(report: Report, line: int | None) -> None:
-    """The checker falls back to its own choice, and that verdict must not be taken for the one asked for."""
-    if line and report.loops and all(loop.line != line for loop in report.loops):
-        lines = ", ".join(str(loop.line) for loop in report.loops)
-        raise click.BadParameter(f"no loop starts at line {line}. Choose from: {lines}.", param_hint="--loop")
-
-
 def _progress(is_shown: bool) -> Progress:
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
@@ -118,10 +113,10 @@ def _progress(is_shown: bool) -> Progress:
 def _read_scenarios(files: Sequence[str]) -> list[Scenario]:
     if not files:
         return []
-    from looplab.scenario_file import BadScenario, read_scenario
+    from looplab.scenario_file import BadScenario, read_scenarios
 
     try:
-        return [read_scenario(file) for file in files]
+        return read_scenarios(files)
     except BadScenario as problem:
         click.echo(harmless(str(problem)), err=True)
         sys.exit(2)

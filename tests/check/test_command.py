@@ -103,6 +103,30 @@ def test_a_scenario_of_ones_own_is_run_and_replayed(looplab_check, loop_path, tm
     assert "All four are in." in shown
 
 
+def test_two_scenarios_with_one_id_are_refused(looplab_check, loop_path, tmp_path):
+    (tmp_path / "mine.yaml").write_text("replies: [{text: One}]")
+    (tmp_path / "mine.yml").write_text("replies: [{text: Two}]")
+    first = "--scenario", tmp_path / "mine.yaml"
+    result = looplab_check(*first, "--scenario", tmp_path / "mine.yml", loop_path("function"))
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "both have the id `mine`" in result.stderr
+    assert looplab_check(*first, *first, loop_path("function")).exit_code == 0
+
+
+def test_a_scenario_cannot_take_the_place_of_one_that_a_rule_makes(looplab_check, loop_path, tmp_path):
+    (tmp_path / "prose-1.yaml").write_text('replies: [{calls: "2"}, {text: Both are in.}]')
+    result = looplab_check("--format", "json", "--scenario", tmp_path / "prose-1.yaml", loop_path("function"))
+    [run] = [run for run in reports(result)[0]["runs"] if run["scenario"] == "own-prose-1"]
+    assert len(run["exchanges"][0]["reply"]["content"]) == 2
+
+
+def test_a_misspelt_tag_is_refused(looplab_check, loop_path, tmp_path):
+    (tmp_path / "mine.yaml").write_text("replies: [{text: One}]\ntags: [ordinery]\n")
+    result = looplab_check("--scenario", tmp_path / "mine.yaml", loop_path("function"))
+    assert result.exit_code == 2
+    assert "mine.yaml:2: No rule judges the tag `ordinery`. Did you mean `ordinary`?" in result.stderr
+
+
 def test_a_broken_scenario_is_named_with_its_line(looplab_check, loop_path, tmp_path):
     (tmp_path / "mine.yaml").write_text("replies:\n  - cals: 4\n")
     result = looplab_check("--scenario", tmp_path / "mine.yaml", loop_path("function"))
