@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 
 from checker.conversation import client_tools
 from checker.facts import Facts, FunctionKey, LoopSite, Plan
@@ -28,7 +29,8 @@ class Discovery:
     async def find(self, chosen_line: int | None) -> tuple[Plan, Transcript]:
         """The first way of starting that gives a conversation to judge or, failing that, the most telling failure."""
         attempts: list[tuple[Plan, Transcript]] = []
-        for _, start in zip(range(_MAX_STARTS), self._starts(chosen_line), strict=False):
+        starts = islice(self._starts(chosen_line), _MAX_STARTS)
+        for start in chain(starts, self._with_made_up_tools(attempts)):
             plan, run = await self._settle(start)
             if obstacle(run, self._facts) is None:
                 return _with_what_worked(plan, run), run
@@ -44,6 +46,17 @@ class Discovery:
         for loop in loops:
             yield from (Plan(entry, (loop,)) for entry in loop.entries)
         yield from self._other_top_level_loops(loops)
+
+    def _with_made_up_tools(self, attempts: list[tuple[Plan, Transcript]]) -> Iterator[Plan]:
+        """A last resort, where set-up code that was skipped or missing would have filled the tool list."""
+        for plan, run in list(attempts) if self._facts.passes_tools else ():
+            if (
+                run.asides
+                and not run.turns
+                and run.guessed.supplied
+                and not any(aside["tools"] for aside in run.asides)
+            ):
+                yield replace(plan, supplies_tools=True)
 
     def _other_top_level_loops(self, loops: list[LoopSite]) -> Iterator[Plan]:
         return (Plan(loops=(loop,)) for loop in loops[1:] if not loop.entries)

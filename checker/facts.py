@@ -27,6 +27,7 @@ class Facts(BaseModel):
     functions: list[tuple[Name, Line, Line]] = []
     starts_itself: bool = True
     is_fragment: bool = False
+    passes_tools: bool = False
     sending_lines: list[Line] = []
     keyword_lines: dict[str, list[Line]] = {}
     searches_text: bool = True
@@ -51,6 +52,8 @@ class Plan:
     """The function to call; None runs the paste as a script."""
     loops: tuple[LoopSite, ...] = ()
     """The conversation to grade is the first that starts in one of these."""
+    supplies_tools: bool = False
+    """The code passes tools when it has any, and here it has none."""
     skipped_lines: frozenset[int] = frozenset()
     """Requests that come before the loop and are not part of it."""
     tools: tuple[str, ...] = ()

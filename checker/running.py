@@ -8,7 +8,7 @@ from checker.api.untrusted import Json
 from checker.facts import Facts
 from checker.fake import Fake, Request, Response
 from checker.sandbox import Child, ChildEnded, Children
-from checker.transcript import Activity, Ending, Guessed, Line, Name, Transcript
+from checker.transcript import Activity, Ending, Guessed, IssuedCall, Line, Name, Transcript
 
 Runner = Callable[[Fake], Awaitable[Transcript]]
 """Runs the learner's program once, against this fake."""
@@ -44,7 +44,9 @@ async def prepare(children: Children, code: str) -> Prepared:
 def sandboxed(children: Children, program: str) -> Runner:
     async def run(fake: Fake) -> Transcript:
         async with children.child() as child:
-            await child.send({"program": program, "entry": fake.plan.entry, "rescuing": list(fake.plan.rescuing)})
+            plan = fake.plan
+            start = {"entry": plan.entry, "rescuing": list(plan.rescuing), "supplies_tools": plan.supplies_tools}
+            await child.send({"program": program} | start)
             try:
                 return await _converse(child, fake)
             except ChildEnded as ended:
@@ -70,14 +72,15 @@ async def _converse(child: Child, fake: Fake) -> Transcript:
 
 def _for_the_child(response: Response) -> Json:
     turn = response.turn
-    calls = (
-        [
-            {"id": c.id, "name": c.name, "input": c.input, "fail_in": c.fail_in, "is_meant_to_fail": c.is_meant_to_fail}
-            for c in turn.calls
-        ]
-        if turn
-        else []
-    )
+    calls = [_call_for_the_child(call) for call in turn.calls] if turn else []
     # A short task takes seconds and a runaway over an hour, so that a deadline bites only in a runaway.
     seconds = 1 + 0.75 * turn.number if turn else 1
     return vars(response) | {"turn": None, "main": turn is not None, "calls": calls, "seconds": seconds}
+
+
+def _call_for_the_child(call: IssuedCall) -> Json:
+    return call._asdict() | {
+        "scripted": None,
+        "unknown": call.scripted.unknown,
+        "is_meant_to_fail": call.is_meant_to_fail,
+    }

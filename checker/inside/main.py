@@ -38,6 +38,7 @@ def main(pipe: Pipe) -> None:
         return
     link.connect(pipe)
     _Watchdog().start()
+    RUN.supplies_tools = job["supplies_tools"]
     run(Program.unpack(job["program"]), job["entry"], job["rescuing"])
 
 

@@ -73,6 +73,9 @@ class Recorder:
         self.tools_invented = False
         self.phase: Literal["script", "before-entry", "entry"] = "script"
         """When the checker calls a function itself, the script still runs first, for its definitions."""
+        self.supplies_tools = False
+        self.lacks_data = False
+        """Something that the program reads before its first request is not here."""
         self.client_invented = False
         self.settings_missing = False
         """A stand-in was spread into a request with `**`."""

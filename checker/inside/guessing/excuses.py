@@ -29,6 +29,7 @@ def excuse(error: BaseException | None, frame: FrameType, lines: range, sends: b
     is_api_request = sends and "__lab_no_network__" not in vars(error)
     if not ours or is_api_request:
         return False
+    RUN.lacks_data |= isinstance(error, OSError) and not RUN.replies
     RUN.supply(f"Line {lines.start} cannot work here (`{type(error).__name__}`), so it was given a stand-in result.")
     return True
 
@@ -54,7 +55,7 @@ def _caused_by_checker(error: Exception, frame: FrameType, lines: range) -> bool
         return True
     if _failed_to_parse_our_prose(error) or (RUN.client_invented and _SYNC_OR_ASYNC.search(str(error))):
         return True
-    if _lacks_set_up(error):
+    if _lacks_set_up(error) or _reads_missing_data(error, lines):
         return True
     if not _may_be_ours(error):
         return False
@@ -66,9 +67,21 @@ def _caused_by_checker(error: Exception, frame: FrameType, lines: range) -> bool
 
 def _lacks_set_up(error: Exception) -> bool:
     """The checker called the loop directly, so start-up code that fills in a session or a client never ran."""
-    is_meant_to_fail = any(call["is_meant_to_fail"] for call in RUN.pending)
+    is_unknown_tool = any(call["unknown"] for call in RUN.pending)
     is_unset = isinstance(error, AttributeError) and error.obj is None and error.name not in _REPLY_FIELDS
-    return RUN.phase == "entry" and is_unset and "NoneType" in str(error) and not is_meant_to_fail
+    return RUN.phase == "entry" and is_unset and "NoneType" in str(error) and not is_unknown_tool
+
+
+def _reads_missing_data(error: Exception, lines: range) -> bool:
+    """Such as a column of a table that is not here."""
+    is_about_a_call = any(call["is_meant_to_fail"] for call in RUN.pending) or (
+        RUN.pending and "input" in _source(lines)
+    )
+    return RUN.lacks_data and isinstance(error, KeyError | ValueError) and not is_about_a_call
+
+
+def _source(lines: range) -> str:
+    return "".join(linecache.getline(FILENAME, line) for line in lines[:200])
 
 
 def _may_be_ours(error: Exception) -> bool:
@@ -85,9 +98,8 @@ def _failed_to_parse_our_prose(error: Exception) -> bool:
 
 
 def _uses_stand_in(frame: FrameType, lines: range) -> bool:
-    source = "".join(linecache.getline(FILENAME, line) for line in lines[:200])
     scopes = frame.f_builtins | frame.f_globals | frame.f_locals
-    return any(holds_stand_in(scopes.get(name)) for name in set(re.findall(r"(?<![.\w])\w+", source)))
+    return any(holds_stand_in(scopes.get(name)) for name in set(re.findall(r"(?<![.\w])\w+", _source(lines))))
 
 
 def _is_pasted(frame: FrameType) -> bool:

@@ -10,8 +10,7 @@ _USUAL = {"model": "claude-sonnet-5", "max_tokens": 1024, "max_iterations": name
 
 
 def fit(request: Json) -> Json:
-    # If the checker started the loop itself, an empty tool list means that set-up code was skipped.
-    if RUN.phase == "entry" and "tools" in request and not request["tools"]:
+    if RUN.supplies_tools and not request.get("tools") and not (RUN.replies and RUN.reply_text and not RUN.pending):
         request = request | {"tools": StandIn("tools")}
     if RUN.settings_missing:
         request = {name: StandIn(name) for name in ("model", "max_tokens", "tools")} | request

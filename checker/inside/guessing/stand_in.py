@@ -57,7 +57,8 @@ class StandIn(str):
         return cls(name, names.QUESTION if names.is_question(name) else None)
 
     def _child(self, name: str, label: str | None = None) -> "StandIn":
-        text = str.__str__(self)[:80] + "_" + re.sub(r"\W", "_", name, flags=re.ASCII)[:20]
+        own = str.__str__(self)[:80] if str.startswith(self, MARK) else MARK.rstrip("_")
+        text = own + "_" + re.sub(r"\W", "_", name, flags=re.ASCII)[:20]
         if name == "name" and self._tool_name:
             text = self._tool_name
         if self._record is not None and names.is_error_flag(name):

@@ -20,7 +20,8 @@ class CallTracker(StatementGuard):
         own_try = next((statement for statement in body if _catches_everything(statement)), None)
         site = (node.name, node.lineno, own_try is not None, _error_it_raises(node))
         arguments = self._arguments(node)
-        body = self._stub(node, arguments) if _is_stub(body) else self._block(body) or [ast.Pass(**start_of(node))]
+        is_left_out = _is_stub(body) or (node.lineno in self._outline.classes and _is_abstract(node, body))
+        body = self._stub(node, arguments) if is_left_out else self._block(body) or [ast.Pass(**start_of(node))]
         if isinstance(own_try, ast.Try):
             own_try.body.insert(0, hook_statement("tries", own_try.body[0]))
         if not self._yields:
@@ -76,6 +77,13 @@ def _parameter_names(signature: ast.arguments) -> list[str]:
 
 def _is_stub(body: list[ast.stmt]) -> bool:
     return len(body) == 1 and isinstance(body[0], ast.Expr) and is_ellipsis(body[0].value)
+
+
+def _is_abstract(method: Function, body: list[ast.stmt]) -> bool:
+    match body:
+        case [ast.Raise(exc=ast.Call(func=error) | (ast.Name() as error))]:
+            return name_of(error) == "NotImplementedError"
+    return any(name_of(decorator) == "abstractmethod" for decorator in method.decorator_list)
 
 
 def _catches_everything(statement: ast.stmt) -> bool:

@@ -15,6 +15,12 @@ def find_loops(outline: Outline) -> list[dict[str, Any]]:
     for node in _agent_loops(outline) or outline.senders:
         function = outline.owner.get(node.lineno)
         lines = span(function) if function else _top_level_stretch(outline, node)
+        if (
+            not function
+            and isinstance(node, ast.stmt)
+            and any(loop["first"] <= node.lineno <= loop["last"] for loop in found.values())
+        ):
+            continue
         found.setdefault(
             lines.start,
             {

@@ -84,6 +84,7 @@ def _facts(outline: Outline, literals: Literals) -> dict[str, Any]:
         "loops": find_loops(outline),
         "functions": function_spans(outline),
         "starts_itself": any(line not in outline.owner for line in outline.reaching.numbers),
+        "passes_tools": "tools" in constants or any(keyword.arg == "tools" for keyword in outline.all(ast.keyword)),
         "sending_lines": sorted({sender.lineno for sender in outline.senders})[:200],
         "keyword_lines": keyword_lines(outline),
         "searches_text": literals.searches_text(),
