@@ -2,7 +2,7 @@
 
 import secrets
 
-from flask import Flask, Response, current_app, g, request
+from flask import Flask, Response, g, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
@@ -41,7 +41,6 @@ def init_app(app: Flask) -> None:
     app.session_interface = _Sessions()
     if proxies := app.config["PROXIES"]:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=1, x_host=0)  # type: ignore[method-assign]
-    app.before_request(_allow_larger_body)  # ahead of the CSRF check, which reads the form
     csrf.init_app(app)
     limiter.init_app(app)
     app.add_template_global(csrf_field)
@@ -66,12 +65,6 @@ def _shared_secret_key() -> str:
         db.execute(upsert(Secret).values(name="cookies", value=secrets.token_hex()).on_conflict_do_nothing())
         db.commit()
     return db.scalars(stored).one()
-
-
-def _allow_larger_body() -> None:
-    for prefix, limit in current_app.config["LARGER_BODIES"].items():
-        if request.path.startswith(prefix):
-            request.max_content_length = limit
 
 
 def _add_headers(response: Response) -> Response:

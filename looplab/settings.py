@@ -22,7 +22,6 @@ def from_environment() -> dict[str, Any]:
         "LOOPBACK_ONLY": False,  # only `looplab serve` knows what it is bound to
         "MAX_CONTENT_LENGTH": 2 * 2**20,
         "MAX_FORM_MEMORY_SIZE": None,  # the limit on the whole body is enough
-        "LARGER_BODIES": {"/teach/questions": 9 * 2**20},  # by path prefix
         "MAX_FORM_PARTS": 5000,
         "SESSION_COOKIE_NAME": "looplab_session",
         "SESSION_COOKIE_SAMESITE": "Lax",

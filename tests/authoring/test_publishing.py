@@ -172,3 +172,14 @@ def test_a_file_may_be_as_large_as_in_a_folder_and_no_larger(instructor_client):
     assert "1 question ready" in upload(MAX_BYTES).select_one("#outcome").text
     refused = upload(MAX_BYTES + 1)
     assert ("limit of 8 MB" in refused.text, refused.textarea.text.strip()) == (True, "mine")
+
+
+def test_only_an_instructor_may_send_a_full_editor_and_a_file_together(app, client, instructor_client):
+    def status(sender, size):
+        form = {"text": "x" * size, "file": (io.BytesIO(TEXT.encode() + b"#" * size), "q.yaml")}
+        with sender.post(NEW, data=form) as response:
+            return response.status_code
+
+    assert status(instructor_client, MAX_BYTES * 3 // 4) == 200
+    app.config["WTF_CSRF_ENABLED"] = True  # its check is what reads a visitor's form
+    assert status(client, MAX_BYTES // 4) == 413
