@@ -9,6 +9,9 @@ from looplab.check.messages import Message, Tags, compare, pretty_json
 from looplab.check.replay import Branch, Replay, branches
 from looplab.check.wording import plural
 
+_DOES_NOT_APPLY = "Only for Agent SDK code."
+"""Listed as not judged, such a check would make a perfect loop look unfinished."""
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -81,13 +84,16 @@ class Outline:
         return Evidence(finding, replay, correction, branches(twin, replay, finding) if twin and replay else None)
 
     def checks(self, status: str) -> list[Check]:
-        return [check for check in self.report.checks if check.status == status]
+        return [check for check in self.report.checks if check.status == status and check.reason != _DOES_NOT_APPLY]
 
     @property
     def headline(self) -> str:
         if self.report.verdict == "not-graded":
             return "The checker could not run" if self.report.checker_fault else "Not graded"
-        return "This loop passes" if self.report.verdict == "pass" else "This loop does not pass yet"
+        if self.report.verdict == "fail":
+            return "This loop does not pass yet"
+        has_warning = any(finding.severity == "warning" for finding in self.report.findings)
+        return "This loop passes, but could be safer" if has_warning else "This loop passes"
 
     @property
     def tally(self) -> str:
@@ -126,3 +132,12 @@ class Outline:
             new=[rule for rule in now if rule not in before],
             not_judged=[rule for rule in gone if rule in blocked],
         )
+
+
+def missing_loop(report: Report, line: int | None) -> str | None:
+    """Asked for a loop that is not there, the checker grades its own choice. That verdict must not be taken for it."""
+    lines = [loop.line for loop in report.loops]
+    if not line or line in lines or (not lines and report.verdict == "not-graded"):
+        return None
+    advice = f"Choose from: {', '.join(map(str, lines))}." if lines else "This code has no loops to choose from."
+    return f"no loop starts at line {line}. {advice}"

@@ -142,7 +142,7 @@ def _gist(reply: Step) -> tuple[str, tuple[Block, ...]]:
 def _branch(replay: Replay, at: int, other: Step) -> Branch:
     reply, *rest, ending = replay.steps[at:]
     then = [f"Runs `{step.call.function}`" for step in rest if step.call and step.exchange == reply.exchange]
-    if more := replay.run.exchanges[-1].number - (reply.exchange or 0):
-        then.append(f"Sends {plural(more, 'more request')}")
+    more = replay.run.exchanges[-1].number - (reply.exchange or 0)
+    then.append(f"Sends {plural(more, 'more request')}" if more else "Sends nothing more")
     marked_blocks = frozenset(reply.blocks) - frozenset(other.blocks)
     return Branch(replay.run, reply, [*then, ending.title], marked_blocks, reply.stop_reason != other.stop_reason)

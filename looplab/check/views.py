@@ -13,23 +13,15 @@ from checker.report import MAX_CODE_BYTES, Report, Submission
 from looplab import grading
 from looplab.check.forms import grade_request, pasted_submission
 from looplab.check.messages import pretty_json
-from looplab.check.outline import Outline
+from looplab.check.outline import Outline, missing_loop
+from looplab.check.samples import SAMPLES
 from looplab.check.sources import MAX_FILE_BYTES, Unreadable, read_source
 from looplab.check.wording import code_spans, plural
+from looplab.compression import compress_page
 from looplab.security import csrf
 
 blueprint = Blueprint("check", __name__)
-
-CORRECT = "correct"
-SAMPLES = {
-    "split-results": "Split results",
-    "stops-on-text": "Stops on “done”",
-    "wrong-tool-use-id": "Wrong id",
-    "truncation-as-success": "Cut-off answer",
-    "no-cap": "No cap",
-    CORRECT: "A correct loop",
-}
-"""Each but the last is the wrong loop of the rule with that id."""
+blueprint.after_request(compress_page)
 
 TOO_LARGE = f"The paste is over {MAX_CODE_BYTES // 1024} KB. Keep the loop and its tools, and leave out the rest."
 
@@ -62,11 +54,11 @@ def submit() -> ResponseReturnValue:
 
 
 def _example() -> str:
-    if request.args.get("sample") == CORRECT:
-        return catalog()["split-results"].right
-    if not (rule_id := request.args.get("sample") or request.args.get("rule")):
+    if name := request.args.get("sample"):
+        return (SAMPLES.get(name) or abort(404, "There is no such sample.")).code
+    if not (rule_id := request.args.get("rule")):
         return ""
-    rule = catalog().get(rule_id) or abort(404, "There is no such sample.")
+    rule = catalog().get(rule_id) or abort(404, "There is no such rule.")
     return rule.right if request.args.get("example") == "right" else rule.wrong
 
 
@@ -111,9 +103,12 @@ def api() -> ResponseReturnValue:
         problems = "; ".join(f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in error.errors())
         abort(400, f'{problems}. Send {{"code": "..."}}, and optionally "loop": a line number.')
     try:
-        return _json(grade_request(Submission(code=redaction.redact(asked.code), loop=asked.loop)))
+        report = grade_request(Submission(code=redaction.redact(asked.code), loop=asked.loop))
     except grading.Busy as busy:
         return {"error": str(busy)}, 503, {"Retry-After": str(busy.retry_after)}
+    if problem := missing_loop(report, asked.loop):
+        abort(400, f"loop: {problem}")
+    return _json(report)
 
 
 def _json(report: Report) -> Response:

@@ -2,7 +2,7 @@
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def code_spans(text: str) -> list[tuple[str, bool]]:

@@ -6,6 +6,7 @@ from werkzeug import Response
 from checker.report import MAX_CODE_BYTES, Report
 from looplab import grading
 from looplab.check.forms import grade_request, pasted_submission
+from looplab.compression import compress_page
 from looplab.db import db, utcnow
 from looplab.exercises import records
 from looplab.exercises.assessment import assess, unjudged, without_rules
@@ -19,6 +20,7 @@ from looplab.learners.identity import current_learner, ensure_learner
 from looplab.learners.models import Learner
 
 blueprint = Blueprint("exercises", __name__, url_prefix="/exercises")
+blueprint.after_request(compress_page)
 download_section("exercises")(download)
 
 

@@ -1,9 +1,12 @@
+import gzip
+import re
+
 import pytest
 from bs4 import BeautifulSoup
 
 from checker.report import MAX_CODE_BYTES, Report
 from looplab import grading
-from looplab.check.views import CORRECT, SAMPLES
+from looplab.check.samples import CORRECT, SAMPLES
 
 KEY = "sk-ant-api03-" + "aB3_" * 10
 
@@ -20,12 +23,26 @@ def code_in(page):
     return page.textarea.text.removeprefix("\n")
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
-def test_a_sample_shows_its_result_in_one_click(client, sample):
+@pytest.mark.parametrize("sample", [name for name in SAMPLES if name != CORRECT])
+def test_a_sample_shows_its_one_mistake_in_one_click(client, sample):
     page = parse(client.get(f"/check?sample={sample}"))
-    first = page.select_one(".finding:not(.info)")
-    assert (first["data-rule"] if first else CORRECT) == sample
-    assert page.select_one(".report")["data-verdict"] != "not-graded"
+    assert [card["data-rule"] for card in page.select("[data-rule]")] == [sample]
+    assert page.select_one("#verdict").text != "This loop passes"
+
+
+def test_nothing_is_held_against_the_correct_sample(client):
+    verdict = parse(client.get(f"/check?sample={CORRECT}")).select_one(".verdict")
+    assert verdict.h2.text == "This loop passes"
+    assert re.fullmatch(r"No findings · \d+ checks passed", verdict.p.text)
+
+
+@pytest.mark.parametrize("path", ["/check", "/exercises/return-to-sender"])
+def test_a_report_is_sent_compressed_to_a_browser(client, loop_text, path):
+    response = client.post(path, data={"code": loop_text("function")}, headers={"Accept-Encoding": "gzip, br"})
+    page = gzip.decompress(response.data)
+    assert (response.content_encoding, response.content_length) == ("gzip", len(response.data))
+    assert b'id="verdict"' in page
+    assert len(response.data) < len(page) / 5
 
 
 def test_the_page_and_the_api_give_the_same_report(client, loop_text):
@@ -123,6 +140,21 @@ def test_the_api_names_what_is_wrong_with_a_request(client, body, cause):
     response = client.post("/api/check", data=body, content_type="application/json")
     assert response.status_code == 400
     assert cause in response.json["error"].partition("Send")[0]
+
+
+def test_the_api_grades_the_loop_asked_for_and_refuses_a_line_with_none(client, two_loops):
+    def ask(line):
+        return client.post("/api/check", json={"code": two_loops, "loop": line})
+
+    first, second = (loop["line"] for loop in ask(None).json["loops"])
+    assert [ask(line).json["verdict"] for line in (first, second)] == ["pass", "fail"]
+    refused = ask(1)
+    assert refused.status_code == 400
+    assert refused.json == {"error": f"loop: no loop starts at line 1. Choose from: {first}, {second}."}
+
+
+def test_code_that_cannot_be_read_gets_its_reason_whatever_loop_is_asked_for(client):
+    assert client.post("/api/check", json={"code": "def broken(:", "loop": 1}).json["verdict"] == "not-graded"
 
 
 def test_the_api_takes_only_json(client):
