@@ -136,8 +136,14 @@ async function showAnswer(response, snapshot) {
   const verdict = document.querySelector("#verdict");
   say(verdict?.textContent ?? "", "done");
   if (document.activeElement === document.body) verdict?.focus({ preventScroll: true });
-  // Where the report is beside the editor and in view, this moves nothing.
-  (verdict?.closest(".verdict") ?? parts[0]).scrollIntoView({ block: "nearest" });
+  bringResultIntoView();
+}
+
+/** The verdict, with room below it for the first thing to fix. Where both show already, nothing moves. */
+function bringResultIntoView() {
+  const result = document.querySelector("#result");
+  const { top } = result.getBoundingClientRect();
+  if (top < 0 || top > innerHeight / 2) result.scrollIntoView({ block: "start" });
 }
 
 function markFindings(snapshot) {
@@ -148,7 +154,12 @@ function markFindings(snapshot) {
     open: () => Object.assign(card, { open: true }).scrollIntoView({ block: "start" }),
   }));
   editor?.showFindings(marks, snapshot);
-  editor?.reveal(marks[0]?.line);
+  editor?.reveal(marks[0]?.line ?? (snapshot ? undefined : lineOfRequest()));
+}
+
+/** An exercise opens at its loop, below the imports and tools. */
+function lineOfRequest() {
+  return editor.text.split("\n").findIndex((line) => /\.messages\.|\bquery\(/.test(line)) + 1;
 }
 
 function enhance(root) {
@@ -194,4 +205,4 @@ if (form) {
 enhance(document);
 markFindings();
 // On a phone, the report of a sample is below the editor.
-if (form && location.search) document.querySelector(".verdict")?.scrollIntoView({ block: "nearest" });
+if (form && location.search && document.querySelector(".verdict")) bringResultIntoView();

@@ -1,8 +1,6 @@
 // Puts CodeMirror in place of a textarea, and shows a report's lines in it.
 import * as cm from "./vendor/codemirror.js";
 
-const MIN_WIDTH_TO_WRAP = 560;
-
 const setDecorations = { findings: cm.StateEffect.define(), step: cm.StateEffect.define() };
 
 function decorationField(effect) {
@@ -84,7 +82,8 @@ export class Editor {
           ...(!isReadOnly && { "aria-describedby": "editor-help" }),
         }),
         cm.lineNumbers(),
-        host.clientWidth >= MIN_WIDTH_TO_WRAP ? [cm.EditorView.lineWrapping, hangingIndent] : [],
+        cm.EditorView.lineWrapping, // check.css turns it off where the editor is narrow
+        hangingIndent,
         centreQuietly,
         cm.history(),
         cm.placeholder(this.textarea.placeholder),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from flask import url_for
 
+from looplab.check.wording import plural
 from looplab.skills import SKILLS
 from looplab.study.mastery import ENOUGH_ANSWERS, Mastery
 
@@ -75,7 +76,7 @@ def _skill_steps(skills: list[Mastery]) -> Iterator[Step]:
     for skill in skills:
         if skill.answered < ENOUGH_ANSWERS and skill.unseen:
             title = f"{'Carry on with' if skill.answered else 'Start on'} “{skill.title}”"
-            reason = f"{ENOUGH_ANSWERS} answers give a first idea of where you stand, and you have {skill.answered}."
+            reason = f"Answer {_questions(ENOUGH_ANSWERS - skill.answered)} on it for a first idea of where you stand."
             yield Step(title, reason, "Practise this skill", _practice(skill=skill.skill), skill.skill)
 
 
@@ -84,4 +85,4 @@ def _practice(skill: str | None = None, mistakes: str | None = None) -> str:
 
 
 def _questions(count: int) -> str:
-    return f"{count} question{'' if count == 1 else 's'}"
+    return plural(count, "question")

@@ -35,9 +35,9 @@ def test_the_weak_skill_and_the_commonest_wrong_option_lead(room):
         student.practise("two", "bc")
     page = soup(room.get())
     assert [" ".join(card.text.split()[:8]) for card in page.select(".weak-skill")] == [
-        "The stop rule 33% right: 2 of 6"
+        "The stop rule 33% 2 of 6 right"
     ]
-    assert [badge.find_next("div").text + ": " + badge.text for badge in page.select("ol .badge")] == [
+    assert [badge.find_next("span").text + ": " + badge.text for badge in page.select("ol .badge")] == [
         "one c: 3 of 6 chose",
         "one b: 1 of 6 chose",
     ]

@@ -36,8 +36,3 @@ def in_zone(moment: datetime, time_zone: str, named: bool = True) -> str:
     local = moment.astimezone(ZoneInfo(time_zone))
     name = f" ({time_zone.replace('_', ' ')})" if named else ""
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M}{name}"
-
-
-@blueprint.app_template_filter()
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from looplab.bank.live import current_bank
 from looplab.bank.question import Question
+from looplab.check.wording import plural
 from looplab.classes.models import Classroom
-from looplab.classes.pages import counted
 from looplab.study.models import Attempt
 from looplab.teach.answers import assigned_versions, current_version, first_choices
 from looplab.teach.auth import instructor_required
@@ -65,7 +65,7 @@ def regrade(class_id: int, question_id: str) -> ResponseReturnValue:
         flash("The question changed again after you opened this page. Nothing was regraded: check the list.", "warn")
     elif plan.is_needed:
         apply_regrade(classroom, plan)
-        flash(f"Regraded: {counted(len(plan.changes), 'mark')} changed. The original answers are kept.", "good")
+        flash(f"Regraded: {plural(len(plan.changes), 'mark')} changed. The original answers are kept.", "good")
     return done(".question", class_id=class_id, question_id=question_id)
 
 
