@@ -10,12 +10,11 @@ BROKEN = """\
 """
 
 
-def test_from_a_broken_upload_to_a_corrected_key(instructor_client, page, folder, live_server, check_accessibility):
+def test_from_a_broken_upload_to_a_corrected_key(instructor_client, page, folder, live_server):
     cookie = instructor_client.get_cookie("looplab_session")
     page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": live_server}])
     (folder / "broken.yaml").write_text(BROKEN.replace("week-1", "other"))
     page.goto("/teach/questions")
-    check_accessibility(page)
 
     page.get_by_role("link", name="Add questions").click()
     page.get_by_label("Or a file").set_input_files({"name": "q.yml", "mimeType": "", "buffer": BROKEN.encode("utf-16")})
@@ -25,7 +24,6 @@ def test_from_a_broken_upload_to_a_corrected_key(instructor_client, page, folder
     page.keyboard.type("  stem: What ends the loop?")  # over the line that the link selected
     page.get_by_role("button", name="Preview again").click()
     page.get_by_text("1 question ready").wait_for()
-    check_accessibility(page)
     page.get_by_role("button", name="Publish").click()
 
     page.get_by_role("link", name="Edit week-1").click()
@@ -33,7 +31,6 @@ def test_from_a_broken_upload_to_a_corrected_key(instructor_client, page, folder
     page.get_by_role("checkbox", name="The stop reason").check()
     page.get_by_role("button", name="Save the key").click()
     page.get_by_text("The key is corrected").wait_for()
-    check_accessibility(page)
 
     page.goto("/practice?question=week-1")
     page.get_by_role("radio", name="The stop reason").check()

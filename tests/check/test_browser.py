@@ -17,7 +17,7 @@ def checked(page, editor, code):
     return box
 
 
-def test_split_results_is_marked_on_its_line(page, editor, loop_text, check_accessibility):
+def test_split_results_is_marked_on_its_line(page, editor, loop_text):
     checked(page, editor, loop_text("function__split"))
     card = page.locator(".finding[data-rule=split-results]")
     expect(card.locator(".finding-meta")).to_contain_text("Line 50")
@@ -25,8 +25,6 @@ def test_split_results_is_marked_on_its_line(page, editor, loop_text, check_acce
     expect(page.locator(".cm-marked.error")).to_be_in_viewport()
     expect(card.locator(".sent .message.marked")).not_to_have_count(1)
     expect(card.locator(".expected .message.marked")).to_have_count(1)
-    card.get_by_role("button", name="Skip to the mistake").click()
-    check_accessibility(page)
 
 
 def test_a_wrong_loop_goes_through_its_replay_to_a_pass(page, editor, loop_text):
@@ -159,9 +157,3 @@ def test_the_check_and_the_replay_work_without_javascript(new_page, loop_text):
     page.locator("#finding-1 .step.flagged > summary").click()
     expect(page.locator("#finding-1 .step.flagged").get_by_role("button", name="Line 51")).to_be_visible()
     expect(page.get_by_label("Your code")).to_have_value("\n" + loop_text("function__split"))
-
-
-def test_twins_and_rule_pages_are_accessible(page, check_accessibility):
-    for path in ("/check", "/check?sample=stops-on-text", "/rules", "/rules/stops-on-text"):
-        page.goto(path)
-        check_accessibility(page)

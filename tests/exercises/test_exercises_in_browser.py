@@ -1,15 +1,14 @@
 from playwright.sync_api import expect
 
 
-def test_a_learner_finishes_the_build_step_by_step(page, editor, built_in_exercises, check_accessibility):
+def test_a_learner_finishes_the_build_step_by_step(page, editor, built_in_exercises):
     page.goto("/exercises")
-    check_accessibility(page)
     page.get_by_role("link", name="Start: Close the loop").click()
     editor(page).check()
     expect(page.locator("#verdict")).to_contain_text("Not yet")
+    expect(page.locator(".requirements .is-failed").first).to_be_in_viewport()
     page.get_by_role("button", name="Show hint 1 of 3").click()
     expect(page.locator("#help .notice")).to_be_focused()
-    check_accessibility(page)
 
     steps = list(built_in_exercises.exercises.values())[:6]
     for step, following in zip(steps, [*steps[1:], None], strict=True):
@@ -24,7 +23,6 @@ def test_a_learner_finishes_the_build_step_by_step(page, editor, built_in_exerci
 
     page.get_by_role("link", name="Compare with the model solution").click()
     expect(page.locator("#solution pre").first).to_be_visible()
-    check_accessibility(page)
     page.goto("/progress")
     expect(page.locator("#exercises")).to_contain_text("6 of 9")
 

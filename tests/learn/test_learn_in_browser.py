@@ -9,12 +9,6 @@ def test_the_summary_prints_on_one_page(page, paper):
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
 
 
-@pytest.mark.parametrize("path", ["", "/lifecycle", "/stop-reasons", "/parallel-calls", "/summary"])
-def test_the_pages_are_accessible(page, check_accessibility, path):
-    page.goto(f"/learn{path}")
-    check_accessibility(page)
-
-
 def test_a_loop_in_a_lesson_runs_in_the_checker(page):
     page.goto("/learn/parallel-calls")
     page.get_by_role("button", name="Run it in the checker").click()

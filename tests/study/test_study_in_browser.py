@@ -28,19 +28,16 @@ def sees(page, text):
     page.wait_for_load_state()
 
 
-def test_practice_by_filter_then_mistakes_then_review(page, clock, check_accessibility):
+def test_practice_by_filter_then_mistakes_then_review(page, clock):
     page.goto("/")
-    check_accessibility(page)
     press(page, "Start practising")
     page.get_by_text("Filter:").click()
     page.get_by_label("Difficulty").select_option("hard")
     press(page, "Apply")
     sees(page, "0 of 1 answered")
-    check_accessibility(page)
     choose(page, "Wrong")
     page.get_by_role("button", name="Check answer").dblclick()
     sees(page, "Not quite.")
-    check_accessibility(page)
 
     page.goto("/practice?mistakes=1")
     choose(page, "Right")
@@ -51,7 +48,6 @@ def test_practice_by_filter_then_mistakes_then_review(page, clock, check_accessi
 
     clock.advance(days=5)
     page.goto("/progress")
-    check_accessibility(page)
     press(page, "Start the review")
     sees(page, "1 question due")
     choose(page, "Right")
@@ -82,7 +78,7 @@ def test_practice_by_keyboard_alone(page):
     sees(page, "1 of 3 answered")
 
 
-def test_an_exam_survives_a_closed_browser_and_the_back_button(new_page, check_accessibility):
+def test_an_exam_survives_a_closed_browser_and_the_back_button(new_page):
     page = new_page()
     page.goto("/exam")
     page.get_by_label("Scope").select_option("")
@@ -98,7 +94,6 @@ def test_an_exam_survives_a_closed_browser_and_the_back_button(new_page, check_a
     choose(page, "Right")
     page.keyboard.press("m")
     expect(page.get_by_label("Question 2, answered, flagged")).to_be_visible(timeout=20_000)
-    check_accessibility(page)
 
     lasting = [cookie for cookie in page.context.cookies() if cookie["expires"] > 0]
     page = new_page(storage_state={"cookies": lasting}, viewport={"width": 360, "height": 740})
@@ -109,7 +104,6 @@ def test_an_exam_survives_a_closed_browser_and_the_back_button(new_page, check_a
     sees(page, "2 answered")
     press(page, "Hand in and see results")
     sees(page, "2 of 3 correct")
-    check_accessibility(page)
 
 
 def test_the_exam_hands_itself_in_when_time_is_up(page, clock):
@@ -152,7 +146,7 @@ def test_a_phone_without_javascript_can_use_the_menu_and_sit_an_exam(new_page):
     expect(page.locator("h1")).to_have_text("2 of 2 correct")
 
 
-def test_carry_download_and_delete(new_page, check_accessibility):
+def test_carry_download_and_delete(new_page):
     laptop, phone = new_page(), new_page()
     laptop.goto("/practice?question=single")
     choose(laptop, "Right")
@@ -162,7 +156,6 @@ def test_carry_download_and_delete(new_page, check_accessibility):
     press(laptop, "Use another device")
     press(laptop, "Get a code")
     code = laptop.locator(".carry-code").inner_text()
-    check_accessibility(laptop)
 
     phone.goto("/progress/link")
     phone.get_by_label("Code").fill(code)

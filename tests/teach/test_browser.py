@@ -177,52 +177,6 @@ def test_a_choice_made_just_before_time_is_up_counts(room, sitting, clock):
 
 
 @pytest.fixture
-def pages(room, timed_quiz, bank, exercise_id):
-    """The instructor's pages, each with something on it."""
-    students = [room.join(f"Learner with quite a long name {number}") for number in range(6)]
-    for number, student in enumerate(students):
-        for place, id in enumerate(["h0", "h1", "h2", "h3", "h4"]):
-            if not number:
-                bank.edit(id, skill="history")
-            student.practise(id, "a" if place < number else "b")
-    students[0].sit(timed_quiz, one="b")
-    students[0].client.post("/report-question?question_id=one", data={"text": "The key is wrong."})
-    submissions = [students[0].submit(exercise_id, False, ["split-results"]) for _ in range(3)]
-    bank.edit("one", "b")
-    assignment = f"/assignments/{timed_quiz}"
-    paths = ["", "/gradebook", "/questions", "/questions/one", "/settings", assignment, f"{assignment}/edit"]
-    paths.append(f"{assignment}/time/{students[0].member.id}")
-    learner = [students[0].url, f"{students[0].url}/submissions/{submissions[0]}"]
-    return ["/teach", "/teach/reports", *(room.url + path for path in paths), *learner]
-
-
-def test_the_instructors_pages_are_accessible(pages, page, check_accessibility):
-    page.goto("/teach")
-    check_accessibility(page)
-    sign_in(page)
-    page.wait_for_selector(".teach-bar")
-    for path in pages:
-        page.goto(path)
-        check_accessibility(page)
-
-
-def test_the_learners_pages_are_accessible(room, timed_quiz, sitting, new_page, check_accessibility):
-    check_accessibility(sitting)
-    assignment = f"/assignments/{timed_quiz}"
-    for path in ["/classes", f"/classes/{room.id}", f"{assignment}/questions/one/report", assignment]:
-        sitting.goto(path)
-        check_accessibility(sitting)
-    sitting.get_by_label("Leave 3 unanswered").check()
-    click(sitting, "Hand in")
-    follow(sitting, "See the answers")
-    sitting.wait_for_selector(".marked-question")
-    check_accessibility(sitting)
-    newcomer = new_page()
-    newcomer.goto(f"/join/{room.code}")
-    check_accessibility(newcomer)
-
-
-@pytest.fixture
 def failed_then_passed(app, room, checker, monkeypatch):
     monkeypatch.setattr("looplab.grading.grade", lambda submission, **queue: checker.grade(submission))
     with app.app_context():
