@@ -21,6 +21,7 @@ Grader = Callable[[Children, Submission], Awaitable[Report]]
 FAST_PLACES = max(2, CORES // 2)
 SLOW_PLACES = max(1, CORES // 4)
 _ATTEMPTS = 3
+_MAX_REPORT_CHARACTERS = 8_000_000
 _WAITING_PER_SECOND = 5 * CORES  # a guess, used only for Retry-After
 _TOO_MUCH = "The program sent more than the checker can judge. Have it print less, and its tools return less."
 
@@ -42,7 +43,7 @@ class Queue:
         self._fast.join(job)
         try:
             with allowance():
-                return await self._grade_despite_faults(submission, job)
+                return _within_size(await self._grade_despite_faults(submission, job))
         except Overspent:
             asyncio.get_running_loop().call_later(1, gc.collect)  # its tracebacks hold its memory in cycles
             return Report(verdict="not-graded", reason=_TOO_MUCH)
@@ -105,6 +106,14 @@ class Queue:
 
     def _busy(self) -> Busy:
         return Busy(5 + math.ceil(self._waiting() / _WAITING_PER_SECOND))
+
+
+def _within_size(report: Report) -> Report:
+    """A report is sent, drawn and stored, so a vast one keeps its grade and loses its replays."""
+    if len(report.model_dump_json()) <= _MAX_REPORT_CHARACTERS:
+        return report
+    findings = [finding.model_copy(update={"correction": None}) for finding in report.findings]
+    return report.model_copy(update={"runs": [], "findings": findings})
 
 
 def _sandbox_fault(error: BaseException) -> SandboxFault | None:

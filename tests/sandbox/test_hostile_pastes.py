@@ -82,6 +82,13 @@ def test_a_hostile_schema_does_not_break_the_checker(checker, schema):
     assert grade(checker, with_schema(schema)).runs
 
 
+def test_vast_requests_are_graded_without_a_vast_report(checker):
+    padding = 'extra_body={"metadata": {str(n): ["x" * 2000] * 40 for n in range(4)}}'
+    report = grade(checker, CORRECT.replace("max_tokens=1024,", f"max_tokens=1024, {padding},"))
+    assert (report.verdict, report.score) == ("pass", 100)
+    assert len(report.model_dump_json()) < 100_000
+
+
 def test_a_remote_reference_is_not_followed(checker):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setblocking(False)
