@@ -250,6 +250,16 @@ class TestKeyRelease:
 
         assert everything_seen("a") == everything_seen("b")
 
+    def test_marks_in_a_download_close_the_paper_to_extra_time(self, room, bo, clock):
+        quiz = room.assign(limit="10", key_release="on-finish")
+        bo.start(quiz)
+        bo.answer(quiz, "one", "b")
+        clock.advance(minutes=11)
+        assert bo.get("/progress/download").json["classes"][0]["assignments"][0]["answers"][0]["correct"] is False
+        room.post(f"/assignments/{quiz}/time/{bo.member.id}", minutes="30")
+        bo.answer(quiz, "one", "a")
+        assert room.totals() == {"Bo": 0}
+
 
 class TestExercises:
     def test_a_pass_counts_once_from_before_it_was_set_until_the_due_date(self, room, bo, exercise_id, clock):

@@ -40,6 +40,9 @@ def reports_download(learner: Learner) -> object:
 def _assignment_download(assignment: Assignment, member: Member) -> dict[str, object]:
     schedule = schedule_of(assignment, member)
     with_marks = may_see_key(schedule)
+    if with_marks and schedule.sitting:
+        schedule.sitting.saw_key = True  # marks give the key away, as the page of answers does
+        db.commit()
     answers = [
         {
             "question": item.question.id,
