@@ -12,6 +12,8 @@ from looplab.exercises.played import Played
 
 NO_ERRORS = "no-errors"
 _NO_ERRORS_LABEL = "Has no errors in the checker's own scenarios"
+_LEFT_OUT_FOR_BREVITY = {"api-error-escapes", "pause-turn-dropped"}
+"""Starters and model solutions get these two notes, which would only distract from the task."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,11 @@ def without_rules(report: Report, rules: set[str]) -> Report:
     hidden = {finding.rule for finding in report.findings} - {finding.rule for finding in findings}
     checks = [check for check in report.checks if check.rule not in hidden]
     return report.model_copy(update={"findings": findings, "checks": checks})
+
+
+def without_routine_notes(report: Report, exercise: Exercise) -> Report:
+    notes = {finding.rule for finding in report.findings if finding.severity == "note"}
+    return without_rules(report, notes & _LEFT_OUT_FOR_BREVITY - set(exercise.rules))
 
 
 def _rule(rule: str, report: Report) -> Requirement:

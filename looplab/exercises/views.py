@@ -9,7 +9,7 @@ from looplab.check.forms import grade_request, pasted_submission
 from looplab.compression import compress_page
 from looplab.db import db, utcnow
 from looplab.exercises import records
-from looplab.exercises.assessment import assess, unjudged, without_rules
+from looplab.exercises.assessment import assess, unjudged, without_routine_notes, without_rules
 from looplab.exercises.exercise import Exercise
 from looplab.exercises.library import current_library, exercises
 from looplab.exercises.models import SOLUTION
@@ -37,6 +37,7 @@ def _work(exercise_id: str) -> Work:
 
 def _page(exercise: Exercise, code: str | None, report: Report | None = None, **more: object) -> str:
     work = _work(exercise.id)
+    report = report and without_routine_notes(report, exercise)
     shown = report and without_rules(report, current_library().left_for_later(exercise))
     return render_template(
         "exercises/show.html",

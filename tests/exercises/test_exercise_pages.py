@@ -42,6 +42,14 @@ def test_no_page_gives_away_a_hint_or_a_solution(client, known):
         assert not page.select("#solution, #help .notice, pre")
 
 
+def test_a_repair_shows_its_one_mistake_and_its_solution_shows_none(client, known):
+    def findings(code):
+        return [card["data-rule"] for card in submit(client, REPAIR, code).select("[data-rule]")]
+
+    assert findings(known[REPAIR].starter) == ["split-results"]
+    assert findings(known[REPAIR].solution) == []
+
+
 def test_hints_come_one_at_a_time_and_keep_the_edits(client):
     assert client.post(f"/exercises/{FIRST}/help/2").status_code == 404
     for _ in range(2):
