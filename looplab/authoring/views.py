@@ -13,6 +13,7 @@ from looplab.bank.live import current_bank
 from looplab.bank.loader import decode
 from looplab.bank.models import PublishedQuestion
 from looplab.bank.template import template
+from looplab.check.wording import plural
 from looplab.db import db
 from looplab.study.asking import ask
 from looplab.teach.auth import current_instructor, instructor_required, signed_in_instructor
@@ -135,8 +136,7 @@ def _publish(draft: Draft) -> bool:
         store.publish(draft.needed, current_instructor().id)
     except store.IdTaken:
         return False
-    total = len(draft.changes)
-    flash(f"Published {total:,} question{'' if total == 1 else 's'}.", "good")
+    flash(f"Published {plural(len(draft.changes), 'question')}.", "good")
     return True
 
 
