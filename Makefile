@@ -33,6 +33,7 @@ lock: .venv/.installed
 .venv/.installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable .
+	$(BIN)/python -m compileall -q checker looplab
 	touch $@
 
 .venv/.installed-dev: .venv/.installed requirements-dev.txt

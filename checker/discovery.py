@@ -133,7 +133,8 @@ def _with_what_worked(plan: Plan, run: Transcript) -> Plan:
     worked = [(turn, call) for turn in run.turns if run.following(turn) and turn.instead is None for call in turn.calls]
     functions = {call.name: tool for turn, call in worked if (tool := tool_that_ran(run, turn, call))}
     return replace(
-        _rescuing(plan, run) or plan,
+        plan,
+        rescuing=(_rescuing(plan, run) or plan).rescuing | set(run.guessed.excused),
         tools=tuple(dict.fromkeys(call.name for _, call in worked)) or plan.tools,
         functions={name: (tool.function, tool.line) for name, tool in functions.items()},
     )

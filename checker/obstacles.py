@@ -154,6 +154,8 @@ def _our_request(run: Transcript) -> Obstacle | None:
         as_dict(turn.messages[-1] if turn.messages else {}).get("content")
     ):
         culprit = "a stand-in for missing code"
+    elif helper := _helper_that_should_have_answered(run, turn):
+        culprit = f"`{helper}`, which is not in the paste"
     elif guessed.tools_invented and _is_baseline(run) and _knows_none_of_the_tools(run):
         culprit = "the tools that the checker made up"
     else:
@@ -163,6 +165,13 @@ def _our_request(run: Transcript) -> Obstacle | None:
         "Paste the missing code too."
     )
     return Obstacle(reason, turn.origin.line_of(at))
+
+
+def _helper_that_should_have_answered(run: Transcript, turn: Turn) -> str | None:
+    asked = run.turns[turn.number - 2] if turn.number > 1 else None
+    if asked is None or asked.stop != "tool_use" or any(placed(turn.messages[len(asked.messages) :], "tool_result")):
+        return None
+    return asked.after.calls_given_to
 
 
 def _may_be_made_up(run: Transcript, rejection: Rejection) -> bool:

@@ -44,6 +44,8 @@ class Reply(_Strict):
     @field_validator("calls", mode="before")
     @classmethod
     def _count_to_calls(cls, calls: object) -> object:
+        if isinstance(calls, bool) or (isinstance(calls, int) and calls < 0):
+            raise ValueError("calls takes a count from 0 to 20, or a list")
         return [{}] * min(calls, 21) if isinstance(calls, int) else calls
 
     @model_validator(mode="after")

@@ -29,6 +29,7 @@ class BlockLines(NamedTuple):
     built: Line | None
     content: Line | None
     tool_use_id: Line | None
+    added: Line | None
 
 
 class Origin(BaseModel):
@@ -54,7 +55,7 @@ class Origin(BaseModel):
             recent = message - len(self.message_lines) + len(self.block_lines)
             if block is not None and recent >= 0:
                 for lines in filter(None, self.block_lines[recent][block : block + 1]):
-                    found += [getattr(lines, field), lines.built]
+                    found += [getattr(lines, field), None if field == "added" else lines.built]
             found.append(self.message_lines[message])
         return next((line for line in (*found, *self.lines[-1:]) if line), None)
 
@@ -124,8 +125,13 @@ class Activity(BaseModel):
     guesses: list[Guess] = Field(default=[], max_length=20)
     handed_back: list[tuple[int, Text]] = Field(default=[], max_length=200)
     """What was returned or yielded, by `Position.frame`."""
+    returned_at: Line | None = None
+    """The line of the first of those."""
     built_roles: list[Name] = Field(default=[], max_length=10)
     reply_given_to: Name | None = None
+    """A stand-in that was given the whole reply."""
+    calls_given_to: Name | None = None
+    """One that was given at least its content."""
     output: Text = ""
 
     def followed_by(self, later: "Activity") -> "Activity":
@@ -162,6 +168,8 @@ class Ending(BaseModel):
 
 class Guessed(BaseModel):
     supplied: list[Name] = Field(default=[], max_length=80)
+    excused: list[tuple[Name, Line]] = Field(default=[], max_length=40)
+    """Errors in a tool round that were put down to the checker, with their lines."""
     dropped_arguments: dict[Name, Line | None] = Field(default={}, max_length=20)
     history_shaped_by: Name | None = None
     tools_invented: bool = False

@@ -16,7 +16,8 @@ _MAX_LAPS = 5000  # of a loop that can send a request, without sending one
 _NOTHING = ()
 
 rescuing: list[list[Any]] = []
-"""Tools, as [name, line], that get a harmless result when they raise on made-up arguments. A statement has no name."""
+"""Tools, as [name, line], that get a harmless result when they raise on made-up arguments. A statement has
+no name, or in its place the error with which it failed in an ordinary conversation."""
 _records: dict[int, tuple[Json | None, str | None]] = {}  # by the id of the running frame
 _steered: set[int] = set()
 _error_classes: dict[str, type[Exception]] = {}
@@ -156,7 +157,13 @@ def excusable(line: int, stop: int, sends: bool) -> type[BaseException] | tuple[
     if RUN.pending and ["", line] in rescuing and not sends:
         RUN.supply(f"Line {line} raised on the checker's made-up arguments, so it was given a harmless result.")
         return Exception
-    return Exception if excuses.excuse(error, sys._getframe(1), range(line, stop), sends) else _NOTHING
+    if not isinstance(error, Exception):
+        return _NOTHING
+    if excuses.excuse(error, sys._getframe(1), range(line, stop), sends) or [headline(error), line] in rescuing:
+        if RUN.pending:
+            RUN.excused[headline(error), line] = None
+        return Exception
+    return _NOTHING
 
 
 def excused(name: str) -> StandIn:
@@ -180,11 +187,13 @@ def rebuilt(value: Any, line: int) -> Any:
 
 
 def kept(value: Any, line: int) -> Any:
-    """A message that no dict display built, such as a dumped reply."""
+    """Something added to a list, or a dumped reply, which may be a message that no dict display built."""
     first = value[0] if type(value) is list and value else value
     is_message = "role" in first if type(first) is dict else hasattr(type(first), "to_param")
     if is_message and not RUN.lines_of(value):
-        RUN.built(value, [line, None, None])
+        RUN.built(value, [line, None, None, None])
+    elif lines := RUN.lines_of(value):
+        lines[3] = line
     return value
 
 
@@ -196,7 +205,7 @@ def amends(value: Any, field: int, line: int) -> Any:
 
 def built(value: Any, lines: tuple[int | None, ...], for_caller: bool) -> Any:
     caller = next(pasted_frames(sys._getframe(1).f_back), None) if for_caller else None
-    RUN.built(value, [caller.f_lineno, None, None] if caller else list(lines))
+    RUN.built(value, [caller.f_lineno, None, None, None] if caller else [*lines, None])
     if type(value) is dict and type(role := value.get("role")) is str:
         RUN.activity.built_roles.add(role[:20])
     return value

@@ -58,6 +58,7 @@ def finish(kind: str, **details: Any) -> NoReturn:
     ending = {"kind": kind, "line": pasted_line(), "state": RUN.state()} | details
     guessed = {
         "supplied": list(RUN.supplied),
+        "excused": list(RUN.excused)[:40],
         "dropped_arguments": RUN.dropped_arguments,
         "history_shaped_by": RUN.history_shaped_by,
         "tools_invented": RUN.tools_invented,

@@ -13,7 +13,7 @@ from checker.inside.reading.paste import FILENAME
 
 Json = dict[str, Any]
 Lines = list[int | None]
-"""Those that built a message or block, that set its `content`, and that set its `tool_use_id`."""
+"""Those that built a message or block, set its `content`, set its `tool_use_id`, and added it to a list."""
 
 _MAX_EVENTS = 200
 _MAX_OUTPUT = 16_000
@@ -46,6 +46,8 @@ class Activity:
         self.handed_back: deque[tuple[int, str]] = deque(maxlen=_MAX_EVENTS)
         self.built_roles: set[str] = set()
         self.reply_given_to: str | None = None
+        self.calls_given_to: str | None = None
+        self.returned_at: int | None = None
         self.rebuilt_at: int | None = None
         self.output: list[str] = []
         self.output_size = 0
@@ -60,6 +62,8 @@ class Activity:
             "handed_back": list(self.handed_back),
             "built_roles": sorted(self.built_roles)[:10],
             "reply_given_to": self.reply_given_to,
+            "calls_given_to": self.calls_given_to,
+            "returned_at": self.returned_at,
             "output": shorten("".join(self.output).replace(scratch, "."), _MAX_OUTPUT),
         }
 
@@ -68,6 +72,7 @@ class Recorder:
     def __init__(self) -> None:
         self.activity = Activity()
         self.supplied: dict[str, None] = {}
+        self.excused: dict[tuple[str, int], None] = {}
         self.dropped_arguments: dict[str, int | None] = {}
         self.history_shaped_by: str | None = None
         self.tools_invented = False
@@ -113,6 +118,7 @@ class Recorder:
     def handed_back(self, frame: FrameType, value: object) -> None:
         if (serial := self._frames.get(frame)) is not None:
             self.activity.handed_back.append((serial, describe(value)))
+            self.activity.returned_at = self.activity.returned_at or frame.f_lineno
 
     def origin(self, messages: object) -> Json:
         """Where a request comes from: the calls and loops around it, and the lines that built its messages."""

@@ -1,6 +1,7 @@
 """Reads one request beside the reply before it, and names what is wrong with how it answers."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -153,9 +154,11 @@ class _Reading:
         asked = f"Claude asked for {self._names()}"
         if self.asked and self.asked.stop != "tool_use":
             asked = f"A reply that stopped with {code(self.asked.stop)} held a call, and the loop kept it in history"
-        last = len(self.messages) - 1
+        message, block = self.answers[-1][:2] if self.answers else (len(self.messages) - 1, None)
         return self._fault(
-            "missing-result", f"{asked}. {self.request} has no `tool_result` for {which}.", self._line(last)
+            "missing-result",
+            f"{asked}. {self.request} has no `tool_result` for {which}.",
+            self._line(message, block, "added"),
         )
 
     def _layout(self) -> Diagnosis:
@@ -225,7 +228,9 @@ class _Reading:
         return self._fault("invalid-request", f"{context}equest {self.turn.number} is malformed.", line)
 
     def _names(self) -> str:
-        return listed(self.calls.values())
+        times = {1: "", 2: " twice"}
+        counts = Counter(self.calls.values()).items()
+        return " and ".join(code(name) + times.get(count, f" {count} times") for name, count in counts)
 
     def _line(self, message: int | None, block: int | None = None, field: str = "built") -> int | None:
         return self.turn.origin.line_of(message, block, field)

@@ -20,8 +20,8 @@ _PROTOCOL_WORDS = {"tool_use", "end_turn", "text", "max_tokens", "refusal", "pau
 _UNSEEN = NotJudged("No conversation with text got far enough to show this.")
 
 
-def _prose(number: int, text: str) -> Scenario:
-    replies = [Reply(text=text, calls=[Call()], repeat=_ROUNDS), Reply(text=text)]
+def _prose(number: int, text: str, answer: str | None = None) -> Scenario:
+    replies = [Reply(text=text, calls=[Call()], repeat=_ROUNDS), Reply(text=answer or text)]
     return Scenario(
         id=f"prose-{number}", title=f"Claude says {quoted(text, 50)}", replies=replies, tags=["twin", "prose"]
     )
@@ -38,7 +38,8 @@ def other_wordings(evidence: Evidence) -> Iterator[Scenario]:
     yield from (_prose(number, phrase) for number, phrase in enumerate(tested[:_MAX_TRIED_ALONE], 10))
     if len(evidence.runs) > 1 and _looks_wrong(evidence):
         chatty = [reply.text for reply in built_in_scenarios()["text-with-calls"].replies if reply.text and reply.calls]
-        yield from (_prose(number, text) for number, text in enumerate([ANSWER, "OK", "Done", *chatty], 2))
+        yield _prose(2, chatty[0], ANSWER)
+        yield from (_prose(number, text) for number, text in enumerate(["OK", "Done", *chatty[1:]], 3))
         yield from (_prose(number, phrase) for number, phrase in enumerate(tested[: 4 * _MAX_TRIED_ALONE], 10))
 
 
@@ -66,10 +67,8 @@ def _by_rounds(evidence: Evidence) -> list[tuple[int, Transcript]]:
 def stops_on_text(evidence: Evidence) -> Judgement:
     ranked, plain = _by_rounds(evidence), _rounds_survived(evidence.baseline)
     if ranked and ranked[0][0] < ranked[-1][0]:
-        went_on = next(
-            run
-            for rounds, run in ranked
-            if rounds == ranked[-1][0] and len(run.turns[0].text) >= min(3, len(ranked[-1][1].turns[0].text))
+        went_on = min(
+            (run for rounds, run in ranked if rounds == ranked[-1][0]), key=lambda run: run.scenario.id != "prose-2"
         )
         return _stopped_on_a_call(ranked[0][1], went_on, ranked[0][0], evidence)
     if ranked and plain is not None and plain < ranked[0][0]:
@@ -187,7 +186,9 @@ def count_line(evidence: Evidence, run: Transcript) -> int | None:
     if run.traits & {"agent-sdk", "tool-runner"} and (setting := evidence.setting_line("max_iterations", "max_turns")):
         return setting
     if len(run.turns) < 2:
-        return evidence.loop_line
+        returned_at = run.turns[0].after.returned_at
+        is_unconditional = returned_at and evidence.is_own(returned_at) and not run.turns[0].after.calls
+        return returned_at if is_unconditional else evidence.loop_line
     has_loop = evidence.home is not None and evidence.home.loop is not None
     otherwise = evidence.loop_line if has_loop else stop_test_line(evidence, run.turns[0])
     branches = differing(run.turns[-1], run.turns[-2])

@@ -5,6 +5,7 @@ from itertools import count
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from checker.wording import counted
 from looplab.authoring import store
 from looplab.authoring.draft import Draft, read_draft
 from looplab.bank.export import FORMATS, to_yaml
@@ -13,7 +14,6 @@ from looplab.bank.live import current_bank
 from looplab.bank.loader import decode
 from looplab.bank.models import PublishedQuestion
 from looplab.bank.template import template
-from looplab.check.wording import plural
 from looplab.db import db
 from looplab.study.asking import ask
 from looplab.teach.auth import current_instructor, instructor_required, signed_in_instructor
@@ -136,7 +136,7 @@ def _publish(draft: Draft) -> bool:
         store.publish(draft.needed, current_instructor().id)
     except store.IdTaken:
         return False
-    flash(f"Published {plural(len(draft.changes), 'question')}.", "good")
+    flash(f"Published {counted(len(draft.changes), 'question')}.", "good")
     return True
 
 

@@ -18,10 +18,10 @@ from checker.local import LocalChecker
 from checker.redaction import redact
 from checker.report import Report, Submission, Verdict
 from checker.scenario import Scenario
+from checker.wording import counted
 from looplab.check.outline import missing_loop
 from looplab.check.sources import MAX_FILE_BYTES, SUFFIXES, Source, Unreadable, find_submissions, read_source
 from looplab.check.terminal import harmless, report_view, run_view, summary_row, summary_table
-from looplab.check.wording import plural
 
 
 class Batch:
@@ -54,7 +54,7 @@ class Batch:
             counts = self.verdicts
             totals = f"{counts['pass']} passed, {counts['fail']} failed, {counts['not-graded']} not graded"
             self._print(summary_table(self.rows))
-            self._print(f"{plural(len(self.rows), 'file')}: {totals}")
+            self._print(f"{counted(len(self.rows), 'file')}: {totals}")
 
     def _print(self, part: RenderableType) -> None:
         with self.console.capture() as capture:
@@ -132,7 +132,7 @@ def _expand(target: str) -> Iterator[str]:
         raise click.UsageError(harmless(f"{target} holds no file of these kinds: {kinds}."))
     if others:
         examples = ", ".join(map(str, others[:3])) + (", …" if len(others) > 3 else "")
-        click.echo(harmless(f"Left out {plural(len(others), 'file')} not ending in {kinds}: {examples}"), err=True)
+        click.echo(harmless(f"Left out {counted(len(others), 'file')} not ending in {kinds}: {examples}"), err=True)
     yield from map(str, gradable)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from checker.report import Check, Finding, Report
+from checker.wording import counted
 from looplab.check.messages import Message, Tags, compare, pretty_json
 from looplab.check.replay import Branch, Replay, branches
-from looplab.check.wording import plural
 
 _DOES_NOT_APPLY = "Only for Agent SDK code."
 """Listed as not judged, such a check would make a perfect loop look unfinished."""
@@ -99,12 +99,12 @@ class Outline:
     def tally(self) -> str:
         """Such as "1 error, 2 warnings", counting each cause once."""
         counts = Counter(findings[0].severity for findings in self.causes)
-        return ", ".join(plural(count, severity) for severity, count in counts.items()) or "No findings"
+        return ", ".join(counted(count, severity) for severity, count in counts.items()) or "No findings"
 
     @property
     def checks_tally(self) -> str:
         passed, not_judged = len(self.checks("passed")), len(self.checks("not-judged"))
-        return f"{plural(passed, 'check')} passed" + (f", {not_judged} not judged" if not_judged else "")
+        return f"{counted(passed, 'check')} passed" + (f", {not_judged} not judged" if not_judged else "")
 
     @property
     def not_judged(self) -> dict[str, list[Check]]:

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from typing import Any, Literal
 
 from checker.report import Exchange, Finding, FunctionCall, Run
+from checker.wording import counted
 from looplab.check.messages import Block, Message, Tags, as_items, one_line, read_blocks, read_message
-from looplab.check.wording import plural
 
 MAX_MESSAGES = 12
 _ABOUT_AN_ACCEPTED_REQUEST = {
@@ -50,7 +50,7 @@ class Replay:
         previous = 0
         for exchange in self.run.exchanges:
             if left_out := exchange.number - previous - 1:
-                yield Step("gap", f"{plural(left_out, 'more request')}, not shown")
+                yield Step("gap", f"{counted(left_out, 'more request')}, not shown")
             if left_out or not previous:
                 self.tags.issue_echoed(as_items(exchange.request.get("messages")))
             yield self._request(exchange)
@@ -143,6 +143,6 @@ def _branch(replay: Replay, at: int, other: Step) -> Branch:
     reply, *rest, ending = replay.steps[at:]
     then = [f"Runs `{step.call.function}`" for step in rest if step.call and step.exchange == reply.exchange]
     more = replay.run.exchanges[-1].number - (reply.exchange or 0)
-    then.append(f"Sends {plural(more, 'more request')}" if more else "Sends nothing more")
+    then.append(f"Sends {counted(more, 'more request')}" if more else "Sends nothing more")
     marked_blocks = frozenset(reply.blocks) - frozenset(other.blocks)
     return Branch(replay.run, reply, [*then, ending.title], marked_blocks, reply.stop_reason != other.stop_reason)

@@ -10,13 +10,14 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from checker import redaction
 from checker.catalog import catalog
 from checker.report import MAX_CODE_BYTES, Report, Submission
+from checker.wording import counted
 from looplab import grading
 from looplab.check.forms import grade_request, pasted_submission
 from looplab.check.messages import pretty_json
 from looplab.check.outline import Outline, missing_loop
 from looplab.check.samples import SAMPLES
 from looplab.check.sources import MAX_FILE_BYTES, Unreadable, read_source
-from looplab.check.wording import code_spans, plural
+from looplab.check.wording import code_spans
 from looplab.compression import compress_page
 from looplab.security import csrf
 
@@ -33,7 +34,7 @@ class ApiRequest(BaseModel):
 
 @blueprint.record_once
 def _set_up_templates(state: BlueprintSetupState) -> None:
-    state.app.jinja_env.filters.update(ticks=ticks, pretty_json=pretty_json, plural=plural)
+    state.app.jinja_env.filters.update(ticks=ticks, pretty_json=pretty_json, plural=counted)
     state.app.jinja_env.globals.update(outline_of=Outline, key_pattern=redaction.KEY.pattern)
 
 

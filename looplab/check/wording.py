@@ -1,10 +1,6 @@
 """Small helpers for the sentences of a report."""
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def code_spans(text: str) -> list[tuple[str, bool]]:
     """Split a report's sentence at its backticks, into (text, whether it is code). An unpaired one stays text."""
     parts = text.split("`")

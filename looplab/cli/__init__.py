@@ -1,7 +1,9 @@
 """The `looplab` command. Each module in this package is one subcommand, named `command`."""
 
 import importlib
+import io
 import pkgutil
+import sys
 
 import click
 
@@ -23,3 +25,7 @@ class _Subcommands(click.Group):
 @click.version_option(package_name="looplab")
 def main() -> None:
     """Study agentic loops: serve the site, grade a loop, or work on questions."""
+    # Under PYTHONUNBUFFERED, a signal that interrupts a long write to a pipe silently drops the rest of it.
+    if isinstance(raw := getattr(sys.stdout, "buffer", None), io.FileIO):
+        buffered = io.BufferedWriter(raw)
+        sys.stdout = io.TextIOWrapper(buffered, sys.stdout.encoding, sys.stdout.errors, line_buffering=True)

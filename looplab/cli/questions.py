@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from looplab.check.wording import plural
+from checker.wording import counted
 from looplab.paths import content_folder
 
 if TYPE_CHECKING:
@@ -41,8 +41,8 @@ def check(paths: tuple[Path, ...]) -> None:
     _report_guessing(collection.questions)
     errors = len(collection.errors)
     click.echo(
-        f"{plural(len(collection.questions), 'question')} ready, {plural(errors, 'error')}, "
-        f"{plural(len(problems) - errors, 'piece')} of advice."
+        f"{counted(len(collection.questions), 'question')} ready, {counted(errors, 'error')}, "
+        f"{counted(len(problems) - errors, 'piece')} of advice."
     )
     sys.exit(1 if errors else 0)
 
@@ -121,7 +121,7 @@ def _report_guessing(questions: list["Question"]) -> None:
 
     if not (tried := len(guessable(questions))):
         return
-    click.echo(f"\nBlind strategies, on {plural(tried, 'question')} with four options and one answer (chance is 25%):")
+    click.echo(f"\nBlind strategies, on {counted(tried, 'question')} with four options and one answer (chance is 25%):")
     for strategy, score in blind_scores(questions):
         too_high = tried >= ENOUGH_QUESTIONS and score > ACCEPTABLE_SCORE
         click.echo(f"{score:7.1%}  {strategy}{f'  <- over {ACCEPTABLE_SCORE:.0%}' if too_high else ''}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from flask import url_for
 
-from looplab.check.wording import plural
+from checker.wording import counted
 from looplab.skills import SKILLS
 from looplab.study.mastery import ENOUGH_ANSWERS, Mastery
 
@@ -85,4 +85,4 @@ def _practice(skill: str | None = None, mistakes: str | None = None) -> str:
 
 
 def _questions(count: int) -> str:
-    return plural(count, "question")
+    return counted(count, "question")

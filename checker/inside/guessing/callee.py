@@ -106,6 +106,8 @@ def _result(callee: StandIn, given: tuple[Any, ...], arguments: dict[Any, Any], 
         return RUN.reply_text
     if reply is not None and hasattr(reply, "stop_reason"):
         RUN.activity.reply_given_to = callee._path
+    if reply is not None:
+        RUN.activity.calls_given_to = callee._path
     result = StandIn(callee._path, _text(callee, given), callee)
     result._made_from, result._reads_reply = given, callee._reads_reply or reply is not None
     result._keywords = {name: value for name, value in arguments.items() if isinstance(name, str)}

@@ -143,10 +143,12 @@ def _block(block: Any) -> Any:
     """A result keeps its shape. Any other block that missing code filled in, such as an image, becomes text."""
     if not holds_stand_in(block, depth=4) or not isinstance(block, dict | StandIn):
         return block
-    kind = block.get("type") if isinstance(block, dict) else None
+    if isinstance(block, StandIn):
+        return {"type": "text", "text": str.__str__(block)}
+    kind = block.get("type")
     if isinstance(kind, StandIn) or kind not in ("tool_result", "text"):
-        is_data = isinstance(block, dict) and kind is None  # not a block at all, which is the paste's own doing
-        return block if is_data else {"type": "text", "text": str.__str__(block if kind is None else StandIn("block"))}
+        # With no type it is not a block at all, which is the paste's own doing.
+        return block if kind is None else {"type": "text", "text": str.__str__(StandIn("block"))}
     kept = {
         key: value
         for key, value in block.items()

@@ -2,9 +2,12 @@
 
 import builtins
 import importlib
+import re
 import sys
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
+
+import anthropic
 
 from checker.inside import hooks
 from checker.inside.guessing.stand_in import StandIn
@@ -22,6 +25,8 @@ _ALIASES = {
     "claude_code_sdk": "claude_agent_sdk",
     "datetime": "checker.inside.world.dates",
 }
+_RETIRED_TYPES = ("anthropic.types.beta.tools", "anthropic.types.beta.prompt_caching")
+_RETIRED_PREFIX = re.compile("^(Tools|PromptCaching)Beta")
 _NEEDS_A_SCREEN = ("tkinter", "turtle", "curses", "readline", "webbrowser", "antigravity")
 _USUAL_HOMES = ("typing", "anthropic", "anthropic.types", "dataclasses", "pathlib", "concurrent.futures", "pydantic")
 
@@ -69,6 +74,8 @@ def _is_real(top: str) -> bool:
 
 def _import(name: str, scope: Any = None, _locals: Any = None, wanted: Any = (), level: int = 0) -> Any:
     top, dot, rest = name.partition(".")
+    if wanted and name.startswith(_RETIRED_TYPES):
+        return SimpleNamespace(**{old: getattr(anthropic.types, _RETIRED_PREFIX.sub("", old), dict) for old in wanted})
     if level == 0 and top in _ALIASES:
         package = importlib.import_module(_ALIASES[top])
         module = package if top in ("requests", "aiohttp") else importlib.import_module(_ALIASES[top] + dot + rest)

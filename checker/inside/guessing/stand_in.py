@@ -120,12 +120,12 @@ class StandIn(str):
 
     def _as_list(self) -> list[Any]:
         if self._items is None:
-            self._items = []
+            self._items = [self._for_block(block) for block in self._blocks]
         return self._items
 
     def _elements(self) -> list[Any]:
         if self._items is None:
-            self._items = [self._for_block(block) for block in self._blocks]
+            self._items = self._as_list()
             if not self._items and not self._reads_reply:
                 self._items += [self._child("1", "item"), self._child("2", "item")]
                 for item, name in zip(

@@ -45,7 +45,17 @@ def way_onward(outline: Outline, node: ast.If) -> bool | None:
     if reaches[0] != reaches[1]:
         return reaches[0]
     leaves = _leaves(node.body), _leaves(node.orelse)
-    return leaves[1] if leaves[0] != leaves[1] else None
+    if leaves[0] != leaves[1]:
+        return leaves[1]
+    return True if _picks_a_value(node) else None
+
+
+def _picks_a_value(node: ast.If) -> bool:
+    """As in choosing a client by provider, where taking no branch leaves the name unset."""
+    match node:
+        case ast.If(body=[*_, ast.Assign(targets=[first])], orelse=[ast.If(body=[*_, ast.Assign(targets=[second])])]):
+            return name_of(first) == name_of(second)
+    return False
 
 
 def is_guard(outline: Outline, node: ast.If) -> bool:

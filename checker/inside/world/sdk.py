@@ -35,7 +35,7 @@ def install() -> None:
             if hasattr(resource, name):
                 setattr(resource, name, _accommodating(getattr(resource, name), name))
     for namespace in (Beta, AsyncBeta):
-        namespace.tools = namespace.prompt_caching = property(lambda self: self)  # type: ignore[union-attr]
+        namespace.tools = namespace.prompt_caching = property(lambda self: self._client)  # type: ignore[union-attr]
     vars(anthropic).update(DefaultAioHttpClient=anthropic.DefaultAsyncHttpxClient, HUMAN_PROMPT="", AI_PROMPT="")
     vars(anthropic.types).update(MessageParam=_MessageParam)
     vars(anthropic.types.beta).update(BetaMessageParam=_MessageParam)

@@ -3,9 +3,9 @@
 from flask import abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
+from checker.wording import counted
 from looplab.bank.live import current_bank
 from looplab.bank.question import Question
-from looplab.check.wording import plural
 from looplab.classes.models import Classroom
 from looplab.study.models import Attempt
 from looplab.teach.answers import assigned_versions, current_version, first_choices
@@ -65,7 +65,7 @@ def regrade(class_id: int, question_id: str) -> ResponseReturnValue:
         flash("The question changed again after you opened this page. Nothing was regraded: check the list.", "warn")
     elif plan.is_needed:
         apply_regrade(classroom, plan)
-        flash(f"Regraded: {plural(len(plan.changes), 'mark')} changed. The original answers are kept.", "good")
+        flash(f"Regraded: {counted(len(plan.changes), 'mark')} changed. The original answers are kept.", "good")
     return done(".question", class_id=class_id, question_id=question_id)
 
 
