@@ -268,7 +268,7 @@
 
     Which change lets runs finish normally?
   options:
-    - text: Tell Claude in a system prompt to stop calling tools once it knows.
+    - text: Tell Claude in a system prompt to stop calling tools once it can answer.
       why: A prompt cannot override `tool_choice`, which the API enforces.
     - text: >-
         Add `"disable_parallel_tool_use": True` to the `tool_choice` object.

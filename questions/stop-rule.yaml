@@ -144,7 +144,7 @@
         "The second one" means nothing without the question and the look-up that came before it.
     - text: Stay in the loop, show the text, and send the customer's answer as a `tool_result`.
       why: A `tool_result` must answer a `tool_use` block. This question was plain text.
-    - text: Leave the loop, show the text, and run it again when the customer's answer is appended.
+    - text: Leave the loop, show the text, and loop again once the customer's answer is appended.
       correct: true
       why: >-
         `end_turn` hands the conversation back. The customer's answer becomes the next user message, on the
@@ -452,7 +452,7 @@
   options:
     - text: Append the reply with nothing after it, and re-enter the loop for Claude to carry on.
       why: Claude would learn nothing about the failure, and it has already decided that it is finished.
-    - text: Go round again after appending the reply, then a user message with the failure output.
+    - text: Append the reply, then a user message with the failure output, and re-enter the loop.
       correct: true
       why: >-
         The turn is over, so new information arrives as a new user turn. Claude keeps its context and gains

@@ -22,7 +22,7 @@ from checker.inside.reading.names import FRAGMENT
 from checker.inside.reading.paste import FILENAME
 from checker.inside.reading.prepare import Program, prepare
 from checker.inside.recorder import RUN, Json
-from checker.inside.world import clock, terminal
+from checker.inside.world import terminal
 from checker.sandbox.pipe import Pipe
 
 _CPU_SECONDS = 1.0
@@ -62,8 +62,6 @@ def _new_scope(program: Program, name: str) -> Json:
     callee.reaching_lines.update(program.reaching_lines)
     callee.awaited_lines.update(program.awaited_lines)
     names.TOOLS_IN_THE_PASTE.update(program.expected_tools)
-    clock.seed()
-    terminal.begin_run()
     threading.excepthook = _note_thread_crash
     module = sys.modules[name] = ModuleType(name)
     _BUILTINS.serve(program)

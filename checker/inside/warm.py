@@ -51,6 +51,7 @@ def warm_up() -> None:
     terminal.install()
     RUN.__init__()  # type: ignore[misc]
     StandIn.by_text.clear()
+    clock.seed()
     link.LINK.origin = None
 
 

@@ -97,7 +97,7 @@ def install() -> None:
 
 
 def seed() -> None:
-    """After the fork, which seeds `random` afresh."""
+    """Once, as the last step of warming up: the sandbox forks without seeding `random` afresh."""
     random.seed(0)
     entropy = random.Random(1)
     vars(os).update(urandom=entropy.randbytes)

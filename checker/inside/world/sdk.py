@@ -59,7 +59,7 @@ def _ignore_credentials(client: Any) -> None:
     def __init__(self: Any, *_: object, **options: Any) -> None:  # noqa: N807
         RUN.dropped_arguments |= {name: pasted_line() for name in _GONE_FROM_THE_CLIENT if name in options}
         if "_platform" not in vars(self):
-            construct(self, api_key="sk-ant-dummy", **_kept(options))
+            construct(self, api_key="sk-ant-dummy", open_telemetry=False, **_kept(options))
             self._platform = "Linux"  # or an async client asks a thread, and lets other tasks in
 
     def __new__(kind: type, *_: object, **options: Any) -> Any:  # noqa: N807

@@ -170,9 +170,6 @@ def install() -> None:
     vars(sys).update(stdout=screen, stderr=screen, __stdout__=screen, __stderr__=screen, stdin=_Keyboard())
     vars(getpass).update(getpass=lambda *_, **__: StandIn("password"))
     argparse.ArgumentParser.parse_known_args = _parse_arguments  # type: ignore[assignment]
-
-
-def begin_run() -> None:
     environment = _Environment(os.environ)
     vars(os).update(environ=environment, getenv=environment.get)
     sys.argv = _Arguments([FILENAME, StandIn("argument", names.QUESTION)])
