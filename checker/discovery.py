@@ -87,8 +87,7 @@ class Discovery:
     def _skipping(self, plan: Plan, run: Transcript) -> Plan | None:
         """One request with tools, such as a classification, may come before the loop."""
         origin = run.turns[0].origin
-        is_in_a_loop = any(position.loops for position in origin.stack)
-        if len(run.turns) > 1 or is_in_a_loop or not run.asides or not origin.stack:
+        if len(run.turns) > 1 or origin.is_in_a_loop or not run.asides or not origin.stack:
             return None
         return replace(plan, skipped_lines=plan.skipped_lines | {origin.lines[-1]})
 

@@ -51,8 +51,7 @@ async def grade_runs(runner: Runner, facts: Facts, extra: Sequence[Scenario] = (
 
 async def _play(runner: Runner, evidence: Evidence, extra: Sequence[Scenario]) -> None:
     """Run every scenario that applies, and the twins that rules ask for as results come in."""
-    traits = evidence.baseline.traits | ({"finishes"} if evidence.baseline.finished else set())
-    suitable = [scenario for scenario in built_in_scenarios().values() if traits.issuperset(scenario.needs)]
+    suitable = [scenario for scenario in built_in_scenarios().values() if evidence.traits.issuperset(scenario.needs)]
     waiting = [*sorted(suitable, key=lambda scenario: -len(scenario.script())), *extra]  # longest first
     started = {evidence.baseline.scenario.id}
     running: set[asyncio.Future[Transcript]] = set()

@@ -38,6 +38,12 @@ class Evidence:
         return self.runs.get(run.scenario.twin or "")
 
     @property
+    def traits(self) -> frozenset[str]:
+        """What the `needs` of scenarios and rules are checked against."""
+        shown = self.baseline.traits or frozenset({"messages-api"})
+        return shown | {"finishes"} if self.baseline.finished else shown
+
+    @property
     def home(self) -> Home | None:
         return self.baseline.home
 

@@ -234,7 +234,7 @@ def _no_loop(run: Transcript) -> Obstacle | None:
     is_always_forced = all(tool_choice(turn.body).get("type") in ("tool", "any") for turn in run.turns)
     if is_always_forced and not sent_results and not run.crash:
         return Obstacle(WORKFLOW, first.origin.line_of(None))
-    is_in_a_loop = any(position.loops for position in first.origin.stack)
+    is_in_a_loop = first.origin.is_in_a_loop
     if len(run.turns) == 1 and not run.crash and _takes_the_call_for_the_answer(run):
         return Obstacle(
             "Every tool here ends the loop, so it has no tool round to grade. Add one for Claude to use on the way."

@@ -52,13 +52,12 @@ def build_report(evidence: Evidence, extra: Sequence[Scenario]) -> Report:
 
 
 def _judge(evidence: Evidence) -> dict[str, Judgement]:
-    traits = (evidence.baseline.traits or {"messages-api"}) | ({"finishes"} if evidence.baseline.finished else set())
     judgements: dict[str, Judgement] = {}
     for rule_id in catalog():
         rule = rules()[rule_id]
         if blocker := next((other for other in rule.blocked_by if isinstance(judgements[other], Fault)), None):
             judgements[rule_id] = NotJudged(f"Fix `{blocker}` first.")
-        elif missing := sorted(rule.needs - traits, reverse=True):
+        elif missing := sorted(rule.needs - evidence.traits, reverse=True):
             judgements[rule_id] = NotJudged(_NEEDS[missing[0]])
         elif not evidence.baseline.turns and rule_id != "crashes":
             judgements[rule_id] = NotJudged("The loop sent no request.")

@@ -48,6 +48,10 @@ class Origin(BaseModel):
     def lines(self) -> list[int]:
         return [position.line for position in self.stack]
 
+    @property
+    def is_in_a_loop(self) -> bool:
+        return any(position.loops for position in self.stack)
+
     def line_of(self, message: int | None, block: int | None = None, field: str = "built") -> int | None:
         """The line that set a block's field, or else built the block or its message, or else sent the request."""
         found: list[int | None] = []

@@ -96,7 +96,7 @@ class _Reading:
             yield self._fault(
                 "history-dropped",
                 f"{self.request} holds neither the call to {self._names()} nor its result.",
-                self._first_line(),
+                self._trimming_line(0),
             )
         elif not self.echoed:
             yield self._dropped_turn()
@@ -207,13 +207,12 @@ class _Reading:
             what = "the user's question"
         else:
             return
-        yield self._fault("history-dropped", f"{self.request} no longer holds {what}.", self._trimming_line())
+        yield self._fault(
+            "history-dropped", f"{self.request} no longer holds {what}.", self._trimming_line(len(self.messages) - 1)
+        )
 
-    def _trimming_line(self) -> int | None:
-        return self.turn.origin.rebuilt_at or self._line(len(self.messages) - 1)
-
-    def _first_line(self) -> int | None:
-        return self.turn.origin.rebuilt_at or self._line(0)
+    def _trimming_line(self, otherwise_message: int) -> int | None:
+        return self.turn.origin.rebuilt_at or self._line(otherwise_message)
 
     def _invalid(self) -> tuple[str, Fault]:
         rejection = self.turn.rejection
